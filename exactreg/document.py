@@ -1,0 +1,104 @@
+"""The Document: what `explaining` writes and `rendering` sets. A `str` in it is always text, never markup."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from exactreg.maths.tree import Matrix, Node
+
+Inline: TypeAlias = str | Node
+Line: TypeAlias = tuple[Inline, ...]
+Point: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """`lead` is set in bold before the rest."""
+
+    parts: Line
+    lead: str = ""
+    tone: Literal["plain", "right", "wrong"] = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Equations:
+    """Displayed formulas, aligned at their first signs."""
+
+    lines: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Row operations beside the matrix that they produce."""
+
+    operations: tuple[Node, ...]
+    matrix: Matrix
+    rounded: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: Line
+    rows: tuple[Line, ...]
+
+    @property
+    def textual_columns(self) -> list[bool]:
+        """Which columns hold only words, and so are aligned on the left."""
+        return [all(isinstance(row[k], str) for row in self.rows) for k in range(len(self.header))]
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """Each path is drawn as marks, as a curve, or as a thin guide line. All lie within the plot's ranges."""
+
+    kind: Literal["points", "other points", "curve", "guide"]
+    paths: tuple[tuple[Point, ...], ...]
+    label: Line = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    x_label: Line
+    y_label: Line
+    x_range: Point
+    y_range: Point
+    series: tuple[Series, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """`folded` asks for it to start hidden where a format can do that. `aside` stands at the right of the title."""
+
+    title: Line
+    blocks: tuple[Block, ...]
+    folded: bool = False
+    new_page: bool = False
+    aside: str = ""
+
+
+Block: TypeAlias = Paragraph | Equations | Step | Table | Plot | Section
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: Line
+    blocks: tuple[Block, ...]
+    subtitle: str = ""
+
+
+def line(template: str, *values: Inline) -> Line:
+    """The template with each {} replaced by the next value."""
+    first, *rest = template.split("{}")
+    parts: list[Inline] = [first] if first else []
+    for value, text in zip(values, rest, strict=True):
+        parts += (value, text) if text else (value,)
+    return tuple(parts)
+
+
+def say(template: str, *values: Inline) -> Paragraph:
+    return Paragraph(line(template, *values))
+
+
+def display(*lines: Node) -> Equations:
+    return Equations(lines)

@@ -1,0 +1,1 @@
+"""The maths tree: formulas as a teacher writes them, shared by the readers and the printers."""

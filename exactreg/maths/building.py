@@ -1,0 +1,109 @@
+"""Short ways to write common formulas, tidy about signs, zeros and ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from flint import fmpq
+
+from exactreg.maths.tree import (
+    ONE,
+    TRANSPOSE,
+    ZERO,
+    Brackets,
+    Matrix,
+    Neg,
+    Node,
+    Power,
+    Product,
+    Quotient,
+    Relation,
+    Rounded,
+    Row,
+    Sum,
+)
+
+
+def equals_integer(node: Node, value: int) -> bool:
+    return isinstance(node, fmpq | Decimal) and node == value
+
+
+def without_minus(node: Node) -> Node | None:
+    """The formula less its leading minus sign, or None if it has none."""
+    if isinstance(node, fmpq):
+        return -node if node < ZERO else None
+    match node:
+        case Neg(operand):
+            return operand
+        case Decimal():
+            return node.copy_abs() if node < 0 else None
+        case Rounded(digits):
+            return Rounded(digits.copy_abs()) if digits < 0 else None
+    return None
+
+
+def negated(node: Node) -> Node:
+    if isinstance(node, fmpq):
+        return -node
+    positive = without_minus(node)
+    return Neg(node) if positive is None else positive
+
+
+def total(terms: Iterable[Node]) -> Node:
+    parts = tuple(terms)
+    return Sum(parts) if len(parts) > 1 else parts[0] if parts else ZERO
+
+
+def minus(left: Node, right: Node) -> Node:
+    return Sum((left, Neg(right)))
+
+
+def times(*factors: Node) -> Node:
+    """The product, without factors of 1."""
+    kept = tuple(factor for factor in factors if not equals_integer(factor, 1))
+    return Product(kept) if len(kept) > 1 else kept[0] if kept else ONE
+
+
+def scaled(coefficient: Node, term: Node) -> Node:
+    """The coefficient times the term, with any minus sign in front, as a sum shows it."""
+    positive = without_minus(coefficient)
+    size = coefficient if positive is None else positive
+    if isinstance(term, Quotient) and equals_integer(term.top, 1) and isinstance(size, fmpq) and size.q == 1:
+        product: Node = Quotient(size, term.bottom)
+    else:
+        product = times(size, term)
+    return product if positive is None else Neg(product)
+
+
+def combination(pairs: Iterable[tuple[Node, Node]]) -> Node:
+    """The sum of coefficient × term, without the terms whose coefficient is zero."""
+    return total([scaled(coefficient, term) for coefficient, term in pairs if not equals_integer(coefficient, 0)])
+
+
+def raised(base: Node, exponent: int) -> Node:
+    return ONE if exponent == 0 else base if exponent == 1 else Power(base, fmpq(exponent))
+
+
+def transposed(node: Node) -> Node:
+    return Power(node, TRANSPOSE)
+
+
+def inverted(node: Node) -> Node:
+    return Power(node, fmpq(-1))
+
+
+def squared_norm(node: Node) -> Node:
+    return raised(Brackets((node,), "‖‖"), 2)
+
+
+def column(entries: Iterable[Node]) -> Matrix:
+    return Matrix(tuple((entry,) for entry in entries))
+
+
+def applied(function: Node, *arguments: Node) -> Node:
+    return Row((function, Brackets(arguments)))
+
+
+def related(left: Node, sign: str, right: Node) -> Relation:
+    return Relation((left, right), (sign,))

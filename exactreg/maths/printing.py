@@ -1,0 +1,84 @@
+"""What the printers share: where brackets and multiplication dots are needed."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from flint import fmpq
+
+from exactreg.maths.building import without_minus
+from exactreg.maths.spelling import GREEK, split_name
+from exactreg.maths.tree import Brackets, Matrix, Name, Node, Power, Product, Quotient, Relation, Rounded, Sum
+
+_SMALLEST_PLAIN_EXPONENT = -4
+
+
+def decimal_parts(value: Decimal) -> tuple[str, int | None]:
+    """The digits, and the power of ten if the number reads better in scientific notation."""
+    exponent = value.as_tuple().exponent
+    assert isinstance(exponent, int)
+    # Padding a rounded number with zeros would print digits that are not right.
+    if not value or (exponent <= 0 and value.adjusted() >= _SMALLEST_PLAIN_EXPONENT):
+        return f"{value:f}", None
+    digits, power = f"{value:e}".split("e")
+    return digits, int(power)
+
+
+def is_fraction(node: Node) -> bool:
+    return node.q != 1 if isinstance(node, fmpq) else isinstance(node, Quotient)
+
+
+def is_scientific(node: Node) -> bool:
+    value = node.digits if isinstance(node, Rounded) else node
+    return isinstance(value, Decimal) and decimal_parts(value)[1] is not None
+
+
+def _starts_with_minus(node: Node) -> bool:
+    return _starts_with_minus(node.factors[0]) if isinstance(node, Product) else without_minus(node) is not None
+
+
+def signed_terms(node: Sum) -> list[tuple[bool, Node]]:
+    """Whether each term is subtracted, and what follows its sign."""
+    signed = []
+    for position, term in enumerate(node.terms):
+        positive = without_minus(term)
+        if positive is not None:
+            signed.append((True, as_operand(positive)))
+        else:
+            signed.append((False, Brackets((term,)) if position and _starts_with_minus(term) else term))
+    return signed
+
+
+def as_operand(node: Node) -> Node:
+    """The formula as it stands after a minus sign or inside a product."""
+    return Brackets((node,)) if isinstance(node, Sum | Relation) or _starts_with_minus(node) else node
+
+
+def as_base(node: Node) -> Node:
+    """The formula as it stands under an exponent."""
+    if isinstance(node, Product | Power) or is_fraction(node) or is_scientific(node):
+        return Brackets((node,))
+    return as_operand(node)
+
+
+def flat_factors(node: Product) -> list[Node]:
+    """The factors of nested products, each in brackets if it needs them."""
+    flat = [
+        part for factor in node.factors for part in (flat_factors(factor) if isinstance(factor, Product) else [factor])
+    ]
+    return [
+        factor if not index and not isinstance(factor, Sum) else as_operand(factor) for index, factor in enumerate(flat)
+    ]
+
+
+def _is_word(node: Node) -> bool:
+    return isinstance(node, Name) and len(stem := split_name(node.text)[0]) > 1 and stem not in GREEK
+
+
+def needs_dot(left: Node, right: Node) -> bool:
+    """Whether the two factors would be misread side by side."""
+    while isinstance(right, Power):
+        right = right.base
+    if isinstance(right, fmpq | Decimal | Rounded | Quotient):
+        return True
+    return not isinstance(right, Matrix) and (is_scientific(left) or _is_word(left) or _is_word(right))
