@@ -1,0 +1,1 @@
+"""Number systems: choosing one, deciding zero, and rounding correctly."""

@@ -1,0 +1,177 @@
+"""Exact values with named constants or parameters: fractions of polynomials in a few generators.
+
+A generator is a parameter or a constant such as q = e⁻⁴, √2 or cos 1, and may obey a relation such as
+s² = 1 − c². A value that reduces to 0 is therefore zero. The converse is never assumed: a constant is nonzero
+only if a ball around it excludes zero, so unknown relations among the generators cannot give a wrong answer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from flint import arb, ctx, fmpq, fmpq_mpoly_ctx
+
+from exactreg.arithmetic.evaluating import Exact, ball_of, parameters_of
+from exactreg.arithmetic.precision import Unwieldy
+
+Polynomial = Any  # flint's fmpq_mpoly
+
+
+class Budget(NamedTuple):
+    """How large exact forms may grow."""
+
+    generators: int
+    degree: int
+    angle_multiple: int
+    terms: int
+
+
+READABLE = Budget(generators=5, degree=40, angle_multiple=1, terms=80)
+PARAMETRIC = Budget(generators=40, degree=100, angle_multiple=12, terms=1_500)
+PROOF = Budget(generators=200, degree=20_000, angle_multiple=2_000, terms=40_000)
+
+
+@dataclass(frozen=True, slots=True)
+class Assumptions:
+    """What is known of the parameters: expressions that are nonzero, and names that are positive."""
+
+    nonzero: tuple[Exact, ...] = ()
+    positive: frozenset[str] = frozenset()
+
+
+class Field:
+    """Generators run from the outermost to the innermost, so that each leads its own relation."""
+
+    def __init__(self, generators: Sequence[Exact], budget: Budget, assumptions: Assumptions) -> None:
+        self.generators = tuple(generators)
+        self.context = fmpq_mpoly_ctx.get(("g", len(generators)), "lex")
+        self.one = self.context.constant(1)
+        self.parametric = tuple(bool(parameters_of(generator)) for generator in generators)
+        self.assumptions = assumptions
+        self.most_terms: int | None = budget.terms
+        self.nonzero: list[Polynomial] = []
+        self._relations: list[Polynomial] = []
+        self._square_roots: list[int] = []
+        self._balls: dict[int, list[Any]] = {}
+
+    def generator(self, index: int) -> Formal:
+        return Formal(self, self.context.gen(index), self.one)
+
+    def relate(self, relation: Polynomial, square_root: int | None = None) -> None:
+        """Record that a polynomial is zero. Square roots are also cleared from denominators."""
+        self._relations.insert(0, relation)
+        if square_root is not None:
+            self._square_roots.insert(0, square_root)
+
+    def assume_nonzero(self, value: Any) -> None:
+        if isinstance(value, Formal):
+            self.nonzero += [factor for factor, _ in value.top.factor()[1]]
+
+    def _reduced(self, polynomial: Polynomial) -> Polynomial:
+        for relation in self._relations:
+            polynomial %= relation
+        return polynomial
+
+    def fraction(self, top: Polynomial, bottom: Polynomial) -> Any:
+        """The value in lowest terms: a plain rational if it is one."""
+        if self._relations:
+            top, bottom = self._reduced(top), self._reduced(bottom)
+            for index in self._square_roots:
+                if bottom.degrees()[index] > 0:
+                    conjugate = 2 * bottom.subs({index: 0}) - bottom
+                    top, bottom = self._reduced(top * conjugate), self._reduced(bottom * conjugate)
+        if bottom.is_zero() or (self.most_terms is not None and len(top) + len(bottom) > 8 * self.most_terms):
+            raise Unwieldy
+        if not bottom.is_one():
+            common = top.gcd(bottom) * bottom.leading_coefficient()
+            top, bottom = top / common, bottom / common
+        if top.is_constant() and bottom.is_one():
+            return top.leading_coefficient() if top else fmpq(0)
+        if self.most_terms is not None and len(top) + len(bottom) > self.most_terms:
+            raise Unwieldy
+        return Formal(self, top, bottom)
+
+    def has_parameters(self, polynomial: Polynomial) -> bool:
+        return any(degree > 0 and varies for degree, varies in zip(polynomial.degrees(), self.parametric, strict=True))
+
+    def evaluate(self, polynomial: Polynomial, values: Sequence[Any], number: Callable[[fmpq], Any]) -> Any:
+        result = number(fmpq(0))
+        for powers, coefficient in polynomial.terms():
+            term = number(coefficient)
+            for value, power in zip(values, powers, strict=True):
+                if power:
+                    term *= value ** int(power)
+            result += term
+        return result
+
+    def ball(self, polynomial: Polynomial) -> arb:
+        if ctx.prec not in self._balls:
+            pairs = zip(self.generators, self.parametric, strict=True)
+            self._balls[ctx.prec] = [None if varies else ball_of(generator) for generator, varies in pairs]
+        value: arb = self.evaluate(polynomial, self._balls[ctx.prec], arb)
+        return value
+
+    def expression(self, polynomial: Polynomial) -> Any:
+        from exactreg.arithmetic.symbolic import to_sympy
+
+        return self.evaluate(polynomial, self.generators, to_sympy)
+
+
+class Formal:
+    """An element of a `Field` that is not a rational. It mixes freely with rationals."""
+
+    __slots__ = ("bottom", "field", "top")
+
+    def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
+        self.field, self.top, self.bottom = field, top, bottom
+
+    def _parts(self, other: Any) -> tuple[Polynomial, Polynomial]:
+        return (other.top, other.bottom) if isinstance(other, Formal) else (self.field.one * other, self.field.one)
+
+    def __add__(self, other: Any) -> Any:
+        top, bottom = self._parts(other)
+        if bottom == self.bottom:
+            return self.field.fraction(self.top + top, bottom)
+        return self.field.fraction(self.top * bottom + top * self.bottom, self.bottom * bottom)
+
+    def __mul__(self, other: Any) -> Any:
+        top, bottom = self._parts(other)
+        return self.field.fraction(self.top * top, self.bottom * bottom)
+
+    def __truediv__(self, other: Any) -> Any:
+        top, bottom = self._parts(other)
+        if top.is_zero():
+            raise ZeroDivisionError
+        return self.field.fraction(self.top * bottom, self.bottom * top)
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return self.field.fraction(self.bottom * other, self.top)
+
+    def __neg__(self) -> Formal:
+        return Formal(self.field, -self.top, self.bottom)
+
+    def __sub__(self, other: Any) -> Any:
+        return self + -other
+
+    def __rsub__(self, other: Any) -> Any:
+        return -self + other
+
+    def __pow__(self, exponent: int) -> Any:
+        if exponent < 0:
+            return 1 / self**-exponent
+        if exponent <= 1:
+            return self if exponent else fmpq(1)
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    @property
+    def has_parameters(self) -> bool:
+        return self.field.has_parameters(self.top) or self.field.has_parameters(self.bottom)
+
+    def ball(self) -> arb:
+        return self.field.ball(self.top) / self.field.ball(self.bottom)

@@ -1,0 +1,77 @@
+"""Whether an expression in the parameters can be zero, and for which values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy
+
+from exactreg.arithmetic.evaluating import Exact
+from exactreg.arithmetic.field import Field, Polynomial
+from exactreg.arithmetic.symbolic import tree_of
+from exactreg.errors import UndecidedError
+from exactreg.maths.plain import plain
+
+
+def _never_zero(expression: Any, positive: frozenset[str]) -> bool:
+    names = expression.free_symbols
+    signed = expression.xreplace({each: sympy.Dummy(positive=True) for each in names if each.name in positive})
+    if signed.is_nonzero:
+        return True
+    if len(names) > 1 or not expression.is_polynomial():
+        return False
+    polynomial = sympy.Poly(expression, *names)
+    if polynomial.domain.is_ZZ or polynomial.domain.is_QQ:
+        return bool(polynomial.count_roots(inf=0 if polynomial.gen.name in positive else None) == 0)
+    return bool(polynomial.degree() == 2 and polynomial.discriminant().is_negative)
+
+
+def doubtful_factor(field: Field, factor: Polynomial) -> Exact | None:
+    """The irreducible factor as an expression, if the assumptions leave open whether it is zero."""
+    if factor in field.nonzero:
+        return None
+    expression = field.expression(factor)
+    if not _never_zero(expression, field.assumptions.positive):
+        return expression
+    field.nonzero.append(factor)
+    return None
+
+
+def leading_coefficient(expression: Any) -> tuple[Any, Any] | None:
+    """A parameter in which the expression is linear, with its coefficient. A constant coefficient is preferred."""
+    linear = []
+    for name in sorted(expression.free_symbols, key=str, reverse=True):
+        polynomial = expression.as_poly(name)
+        if polynomial is not None and polynomial.degree() == 1:
+            linear.append((name, polynomial.LC()))
+    return min(linear, key=lambda pair: len(pair[1].free_symbols), default=None)
+
+
+def zeros_of(expression: Any) -> list[dict[Any, Any]]:
+    """Disjoint substitutions that together give every real zero of an expression that is linear in no parameter."""
+    names = sorted(expression.free_symbols, key=str)
+    polynomial = expression.as_poly(*names)
+    if polynomial is not None and len(names) == 1:
+        roots = sympy.roots(polynomial, cubics=False, quartics=False, quintics=False)
+        if sum(roots.values()) == polynomial.degree() and all(root.is_real is not None for root in roots):
+            return [{names[0]: root} for root in sorted(root for root in roots if root.is_real)]
+    elif polynomial is not None and polynomial.total_degree() == 2:
+        # A sum of squares, as least squares produces, is zero only where it is least.
+        hessian = sympy.hessian(expression, names)
+        if hessian.is_positive_semidefinite or hessian.is_negative_semidefinite:
+            for least in sympy.solve([expression.diff(name) for name in names], names[::-1], dict=True):
+                lowest = sympy.expand(expression.xreplace(least))
+                if lowest == 0:
+                    return [least]
+                if (lowest * hessian.trace()).is_positive:
+                    return []
+    raise UndecidedError(
+        f"The answer depends on whether {plain(tree_of(expression))[:200]} = 0, and that condition is beyond the "
+        "solver. Give some of the parameters a value."
+    )
+
+
+def solved_for_only_parameter(expression: Any) -> tuple[Any, Any] | None:
+    """The parameter and its one value at which the expression is zero, if it is that simple."""
+    linear = leading_coefficient(expression) if len(expression.free_symbols) == 1 else None
+    return linear and (linear[0], -expression.subs(linear[0], 0) / linear[1])

@@ -1,0 +1,75 @@
+"""Correctly rounded decimals. A half rounds away from zero, as at school."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from flint import arb, fmpq, fmpz
+
+from exactreg.arithmetic.precision import Imprecise, at_cap
+from exactreg.arithmetic.scalars import Scalar, as_ball, sign
+
+_HALF, _TEN = fmpq(1, 2), fmpq(10)
+# With fixed places, a number larger than this is still shown in scientific notation.
+_LONGEST_WHOLE_PART = 24
+
+
+class Rounding(NamedTuple):
+    """A number of significant digits or, if `places` is set, of decimal places."""
+
+    count: int
+    places: bool = False
+
+
+def _decimal(negative: bool, digits: fmpz, exponent: int) -> Decimal:
+    return Decimal(f"{'-' if negative and digits else ''}{digits}E{exponent}")
+
+
+def _magnitude(size: Scalar) -> int:
+    """The exponent of the leading digit of a positive value, or one less."""
+    if isinstance(size, fmpq):
+        return (size.p.bit_length() - size.q.bit_length() - 1) * 301029996 // 10**9
+    return int((size.mid().log() / arb(10).log()).lower().floor().unique_fmpz())
+
+
+def _nearest(size: Scalar, exponent: int) -> fmpz:
+    """The whole number nearest to size / 10^exponent."""
+    if isinstance(size, fmpq):
+        return (size * _TEN**-exponent + _HALF).floor()
+    shifted = size * arb(10) ** -exponent + _HALF
+    nearest = shifted.floor().unique_fmpz()
+    if nearest is None and at_cap() and shifted.rad() < 1e-60:
+        nearest = shifted.upper().floor().unique_fmpz()  # a tie, as far as any precision can tell
+    if nearest is None:
+        raise Imprecise
+    return fmpz(nearest)
+
+
+def rounded(value: Scalar, rounding: Rounding) -> Decimal:
+    """The value to the digits asked for, trailing zeros included."""
+    number = value if isinstance(value, fmpq) else as_ball(value)
+    direction = sign(number)
+    if direction == 0:
+        if isinstance(number, arb) and not number.rad() < 1e-60:
+            raise Imprecise
+        return Decimal(0)
+    size = abs(number)
+    magnitude = _magnitude(size)
+    if rounding.places and magnitude < _LONGEST_WHOLE_PART:
+        return _decimal(direction < 0, _nearest(size, -rounding.count), -rounding.count)
+    count = rounding.count + rounding.places
+    exponent = magnitude - count + 1
+    while (digits := _nearest(size, exponent)) >= 10**count:
+        exponent += 1
+    return _decimal(direction < 0, digits, exponent)
+
+
+def terminating(value: fmpq, most_places: int) -> Decimal | None:
+    """The rational as an exact decimal, if it has one with so few places."""
+    shifted = value * _TEN**most_places
+    if shifted.q != 1:
+        return None
+    digits = str(shifted.p)
+    spare = min(most_places, len(digits) - len(digits.rstrip("0"))) if value else most_places
+    return Decimal(f"{digits[: len(digits) - spare] if value else 0}E{spare - most_places}")

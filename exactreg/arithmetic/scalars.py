@@ -1,0 +1,144 @@
+"""The questions that algorithms ask of a number, answered for each of the three number systems.
+
+A scalar is a rational, a `Formal` or a ball. Rationals mix with either of the others, which keeps structural
+zeros and ones exact. Each answer here is certain: where it would not be, an exception asks for a higher
+precision or for a split into cases.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import mul
+from typing import Any, TypeAlias
+
+from flint import arb, fmpq
+
+from exactreg.arithmetic.evaluating import Exact, NotRational, ball_of, parameters_of, rational_power
+from exactreg.arithmetic.field import PARAMETRIC, READABLE, Assumptions, Field, Formal
+from exactreg.arithmetic.precision import Imprecise, Unwieldy, at_cap
+from exactreg.maths.tree import ZERO
+
+Scalar: TypeAlias = Any
+Vector: TypeAlias = tuple[Scalar, ...]
+Rows: TypeAlias = tuple[Vector, ...]
+
+
+class MaybeZero(Exception):
+    """A value is zero for some values of the parameters: those that make `factor` zero."""
+
+    def __init__(self, factor: Exact) -> None:
+        self.factor = factor
+
+
+def in_one_system(values: Sequence[Exact], exact: bool, assumptions: Assumptions) -> tuple[Field | None, list[Scalar]]:
+    """The values as scalars, and their field if they need one."""
+    if all(type(value) is fmpq for value in values):
+        return None, list(values)
+    if not exact:
+        return None, [finite(ball_of(value)) for value in values]
+    from exactreg.arithmetic.lifting import lift
+
+    try:
+        return lift(values, PARAMETRIC if any(map(parameters_of, values)) else READABLE, assumptions)
+    except ZeroDivisionError:
+        raise Unwieldy from None
+
+
+def finite(value: Scalar) -> Scalar:
+    if isinstance(value, arb) and not value.is_finite():
+        raise Imprecise("A value seems to divide by zero, or to be no real number. Check the input.")
+    return value
+
+
+def has_parameters(value: Scalar) -> bool:
+    return isinstance(value, Formal) and value.has_parameters
+
+
+def as_ball(value: Scalar) -> arb:
+    return value.ball() if isinstance(value, Formal) else arb(value)
+
+
+def unnamed(values: Sequence[Scalar]) -> Vector:
+    """The values with named constants turned into balls, so that they mix with other balls."""
+    return tuple(value.ball() if isinstance(value, Formal) else value for value in values)
+
+
+def sign(value: Scalar) -> int:
+    """−1, 0 or 1, for a value without parameters."""
+    if type(value) is fmpq:
+        return 0 if not value else 1 if value > ZERO else -1
+    ball = finite(as_ball(value))
+    if not ball.contains(0):
+        return 1 if ball > 0 else -1
+    if ball.is_zero():
+        return 0
+    if not at_cap():
+        raise Imprecise
+    if isinstance(value, Formal):
+        raise Unwieldy
+    return 0
+
+
+def vanishes(value: Scalar) -> bool:
+    """Whether the value is zero whatever the parameters are."""
+    if type(value) is fmpq:
+        return not value
+    return not has_parameters(value) and sign(value) == 0
+
+
+def is_zero(value: Scalar) -> bool:
+    """Whether the value is zero, and so cannot be divided by. Raises `MaybeZero` if that depends on a parameter."""
+    if type(value) is fmpq:
+        return not value
+    if not has_parameters(value):
+        return sign(value) == 0
+    from exactreg.arithmetic.parameters import doubtful_factor
+
+    field = value.field
+    for factor, _ in value.top.factor()[1]:
+        if not field.has_parameters(factor):
+            sign(Formal(field, factor, field.one))
+        elif (doubt := doubtful_factor(field, factor)) is not None:
+            raise MaybeZero(doubt)
+    return False
+
+
+def assume_nonzero(value: Scalar) -> None:
+    """Record what theory guarantees, such as that a pivot of a positive definite matrix is never zero."""
+    if isinstance(value, Formal):
+        value.field.assume_nonzero(value)
+
+
+def may_be_zero(value: Scalar) -> bool:
+    try:
+        return is_zero(value)
+    except MaybeZero:
+        return True
+
+
+def agree(left: Scalar, right: Scalar) -> bool:
+    """Whether two scalars are equal or, for balls, overlap."""
+    difference = left - right
+    return difference.contains(0) if isinstance(difference, arb) else isinstance(difference, fmpq) and not difference
+
+
+def dot(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
+    return sum(map(mul, left, right), ZERO)
+
+
+def square_root(value: Scalar) -> Scalar:
+    """The root of a value that is known not to be negative: a rational if it is one, else a ball."""
+    try:
+        return rational_power(value, fmpq(1, 2))
+    except NotRational:
+        return as_ball(value).nonnegative_part().sqrt() if sign(value) else ZERO
+
+
+def exact_of(value: Scalar) -> Exact:
+    """A rational or a `Formal` as an exact value."""
+    if isinstance(value, fmpq):
+        return value
+    from exactreg.arithmetic.factoring import formal_tree
+    from exactreg.arithmetic.symbolic import formula
+
+    return formula(formal_tree(value, {}))({})
