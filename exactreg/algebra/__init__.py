@@ -1,0 +1,1 @@
+"""Linear algebra over any number system, with every step kept as data."""

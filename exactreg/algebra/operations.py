@@ -1,0 +1,61 @@
+"""The three elementary row operations. They hold operands and no text, and apply themselves. Rows count from 0."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from exactreg.arithmetic.scalars import Rows, Scalar
+from exactreg.maths.tree import ONE, ZERO
+
+
+def _with_row(rows: Rows, index: int, row: list[Scalar]) -> Rows:
+    return (*rows[:index], tuple(row), *rows[index + 1 :])
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Exchange rows `target` and `source`."""
+
+    target: int
+    source: int
+
+    def apply(self, rows: Rows) -> Rows:
+        swapped = list(rows)
+        swapped[self.target], swapped[self.source] = rows[self.source], rows[self.target]
+        return tuple(swapped)
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """Multiply row `target` by `factor`, which turns its entry in `column` into 1."""
+
+    target: int
+    factor: Scalar
+    column: int
+
+    def apply(self, rows: Rows) -> Rows:
+        factor = self.factor
+        row = [factor * entry for entry in rows[self.target]]
+        row[self.column] = ONE  # a ball would only be near it
+        return _with_row(rows, self.target, row)
+
+
+@dataclass(frozen=True, slots=True)
+class AddMultiple:
+    """Add `factor` times row `source` to row `target`, which clears its entry in `column`."""
+
+    target: int
+    source: int
+    factor: Scalar
+    column: int
+
+    def apply(self, rows: Rows) -> Rows:
+        factor = self.factor
+        pairs = zip(rows[self.target], rows[self.source], strict=True)
+        row = [entry if other is ZERO else entry + factor * other for entry, other in pairs]
+        row[self.column] = ZERO
+        return _with_row(rows, self.target, row)
+
+
+Operation: TypeAlias = Swap | Scale | AddMultiple

@@ -1,0 +1,140 @@
+"""Plain systems of linear equations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from exactreg.algebra.cases import Conditions, Split, by_cases, defined_where
+from exactreg.algebra.elimination import Elimination, eliminate, stages
+from exactreg.algebra.inverses import Inverse, invert
+from exactreg.algebra.matrices import all_agree, columns_at, reshaped, times_vector
+from exactreg.algebra.proving import proved_relation
+from exactreg.algebra.solutions import SolutionSet, back_substitute, solution_set, verify
+from exactreg.arithmetic.evaluating import Exact
+from exactreg.arithmetic.field import Field
+from exactreg.arithmetic.precision import Imprecise
+from exactreg.arithmetic.scalars import MaybeZero, Rows, exact_of, in_one_system
+from exactreg.errors import InputError
+from exactreg.maths.tree import ONE
+from exactreg.options import Method
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    """`rows` is the augmented matrix. `decimal` says that its numbers were typed as decimals."""
+
+    rows: tuple[tuple[Exact, ...], ...]
+    unknowns: tuple[str, ...]
+    symbols: tuple[str, ...] = ()
+    method: Method = "elimination"
+    decimal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SolvedSystem:
+    problem: System
+    exact: bool
+    field: Field | None
+    conditions: Conditions
+    elimination: Elimination
+    solutions: SolutionSet | None
+    inverse: Inverse | None = None
+
+    @property
+    def rank(self) -> int:
+        return self.elimination.rank
+
+
+@dataclass(frozen=True, slots=True)
+class SystemCases:
+    """The steps that hold for all values of the parameters, and the cases that go on from there."""
+
+    problem: System
+    shared: Elimination
+    split: Split[SolvedSystem]
+
+
+def solve_system(system: System, exact: bool) -> SolvedSystem | SystemCases:
+    if not system.symbols:
+        return _solve(system, system.rows, exact, Conditions())
+    given = defined_where([entry for row in system.rows for entry in row])
+    result = by_cases(lambda conditions: _solve(system, system.rows, True, conditions), given)
+    if not isinstance(result, Split):
+        return result
+    if system.method == "inverse":
+        raise InputError("The answer splits into cases, which needs --method elimination or gauss-jordan.")
+    shared = _shared_steps(system, given)
+    reached = tuple(tuple(map(exact_of, row)) for row in shared.echelon)
+    cases = tuple((conditions, _solve(system, reached, True, conditions)) for conditions, _ in result.cases)
+    for (_, whole), (_, continued) in zip(result.cases, cases, strict=True):
+        assert (whole.rank, whole.solutions is None) == (continued.rank, continued.solutions is None)
+    return SystemCases(system, shared, Split(cases))
+
+
+def _scalars(rows: Rows, exact: bool, conditions: Conditions) -> tuple[Field | None, Rows]:
+    entries = [conditions.put_in(entry) for row in rows for entry in row]
+    field, scalars = in_one_system(entries, exact, conditions.assumptions)
+    return field, reshaped(scalars, len(rows[0]))
+
+
+def _shared_steps(system: System, given: Conditions) -> Elimination:
+    start, width, reduced = _scalars(system.rows, True, given)[1], len(system.unknowns), system.method != "elimination"
+    done = []
+    with suppress(MaybeZero):
+        for stage in stages(start, width, reduced):
+            done.append(stage)
+    return Elimination(start, width, tuple(done), reduced)
+
+
+def _solve(system: System, rows: Rows, exact: bool, conditions: Conditions) -> SolvedSystem:
+    field, start = _scalars(rows, exact, conditions)
+    width = len(system.unknowns)
+    elimination = eliminate(start, width, reduced=system.method == "gauss-jordan")
+    solutions = solution_set(elimination)
+    if not exact and elimination.rank < len(start):
+        solutions = _proved(system, elimination, solutions)
+    inverse = None
+    if system.method == "inverse":
+        inverse = _inverse_route(elimination, solutions)
+    if field:
+        field.most_terms = None
+    return SolvedSystem(system, exact, field, conditions, elimination, solutions, inverse)
+
+
+def _inverse_route(elimination: Elimination, solutions: SolutionSet | None) -> Inverse:
+    start, width = elimination.start, elimination.width
+    if solutions is None or not len(start) == width == elimination.rank:
+        why = (
+            f"it is {len(start)}×{width}, not square" if len(start) != width else f"its rank is only {elimination.rank}"
+        )
+        raise InputError(
+            f"--method inverse: the coefficient matrix has no inverse, because {why}. "
+            "Use --method elimination, or --least-squares for the best approximate solution."
+        )
+    inverse = invert(columns_at(start, range(width)))
+    assert all_agree(times_vector(inverse.rows, [row[-1] for row in start]), solutions.point)
+    return inverse
+
+
+def _proved(system: System, elimination: Elimination, solutions: SolutionSet | None) -> SolutionSet | None:
+    """Prove each zero row that the balls suggest: every other column depends on the pivot columns."""
+
+    def evidence(support: Sequence[int]) -> list[Rows]:
+        return [tuple(dict.fromkeys(columns_at(system.rows, support)))]
+
+    found = back_substitute(elimination.echelon, elimination.pivots, elimination.width)
+    directions = []
+    for column, direction in zip(found.free, found.directions, strict=True):
+        directions.append(proved_relation(direction, evidence) or ())
+        if not directions[-1]:
+            raise Imprecise(f"Column {column + 1} seems to depend on the columns before it, but no proof was found.")
+    if solutions is None:
+        return None
+    relation = proved_relation((*found.point, -ONE), evidence)
+    if relation is None:
+        raise Imprecise("The system seems to be consistent, but no proof was found.")
+    proved = SolutionSet(relation[:-1], found.free, tuple(directions))
+    verify(elimination.start, proved)
+    return proved
