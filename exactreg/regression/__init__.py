@@ -1,0 +1,1 @@
+"""Least squares: the problem, the normal equations, the routes to β, descent and statistics."""

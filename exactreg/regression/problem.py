@@ -1,0 +1,98 @@
+"""What a least-squares problem is. Terms, target and weights are all formulas in the data's columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from flint import fmpq
+
+from exactreg.arithmetic.evaluating import Exact
+from exactreg.maths.tree import ZERO, Name, Node, names_in
+from exactreg.options import Loss, Method
+
+TARGET = "y"
+LISTED_WEIGHTS = "listed weights"
+
+
+@dataclass(frozen=True, slots=True)
+class Omission:
+    """Lines of a file that were not taken as data, and why: `above`, `units`, `comment`, `remark` or `incomplete`."""
+
+    kind: str
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Data:
+    """Columns by the names that formulas use. `headings` gives their names in the file, if there was one."""
+
+    columns: Mapping[str, Sequence[Exact]]
+    inputs: tuple[str, ...]
+    target: Node = field(default=Name(TARGET))
+    decimal: bool = False
+    source: str | None = None
+    headings: Mapping[str, str] = field(default_factory=dict)
+    omissions: tuple[Omission, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[self.inputs[0]])
+
+    def point(self, index: int) -> dict[str, Exact]:
+        return {name: column[index] for name, column in self.columns.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """How a descent runs."""
+
+    rate: Exact
+    epochs: int
+    start: tuple[Exact, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """`unknowns` is set for a plain system, whose columns are the terms. `row_scaled` says how the weights were given."""
+
+    data: Data
+    terms: tuple[Node, ...]
+    symbols: tuple[str, ...] = ()
+    method: Method = "elimination"
+    ridge: Exact = ZERO
+    free_intercept: bool = False
+    weights: Node | None = None
+    row_scaled: bool = False
+    loss: Loss = "half-sum"
+    schedule: Schedule | None = None
+    predict: tuple[tuple[Exact, ...], ...] = ()
+    unknowns: tuple[str, ...] | None = None
+
+    @property
+    def intercept(self) -> int | None:
+        """The position of the constant term."""
+        if self.unknowns:
+            columns = (self.data.columns[name] for name in self.data.inputs)
+            return next((index for index, each in enumerate(columns) if each[0] != 0 and len(set(each)) == 1), None)
+        constant = (term != ZERO and not set(names_in(term)) & set(self.data.columns) for term in self.terms)
+        return next((index for index, is_constant in enumerate(constant) if is_constant), None)
+
+    @property
+    def numbering(self) -> range:
+        """Coefficients count from 0 when the first term is the constant, and otherwise from 1."""
+        first = 0 if not self.unknowns and self.intercept == 0 else 1
+        return range(first, first + len(self.terms))
+
+    @property
+    def has_ridge(self) -> bool:
+        return bool(self.ridge != 0)
+
+    @property
+    def loss_scale(self) -> fmpq:
+        """The factor in front of the sum of squares in E."""
+        return fmpq(1, (2 if "half" in self.loss else 1) * (len(self.data) if "mean" in self.loss else 1))
+
+    @property
+    def ridge_multiple(self) -> int:
+        """A descent on a mean adds the penalty outside the mean, which is N times the ridge in the normal equations."""
+        return len(self.data) if self.schedule and "mean" in self.loss else 1

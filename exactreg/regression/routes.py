@@ -1,0 +1,130 @@
+"""The direct routes to β other than elimination: an inverse, the pseudo-inverse, and QR."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from exactreg.algebra.inverses import Inverse, invert, invert_definite
+from exactreg.algebra.matrices import (
+    all_agree,
+    augmented,
+    columns_at,
+    identity,
+    multiply,
+    times_vector,
+    transpose,
+)
+from exactreg.algebra.orthogonal import Orthogonalised, gram_schmidt, weighted
+from exactreg.algebra.solutions import back_substitute
+from exactreg.arithmetic.scalars import Rows, Vector, dot, vanishes
+from exactreg.errors import InputError
+from exactreg.maths.tree import ONE, ZERO
+from exactreg.regression.fitting import Optimum
+
+
+@dataclass(frozen=True, slots=True)
+class InverseRoute:
+    """The inverse of Φ itself if `of_design`, else that of the normal matrix."""
+
+    inverse: Inverse
+    of_design: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RankFactors:
+    """Φ = CF, where C is the pivot columns of Φ, with the inverses of CᵀC and FFᵀ."""
+
+    left: Rows
+    right: Rows
+    left_inverse: Inverse
+    right_inverse: Inverse
+
+
+@dataclass(frozen=True, slots=True)
+class PinvRoute:
+    """`rows` maps t to β. It comes from the inverse of the normal matrix or, if there is none, from `factors`."""
+
+    rows: Rows
+    inverse: Inverse | None = None
+    factors: RankFactors | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class QRRoute:
+    """`columns` and `weights` include a ridge's extra rows. `projections` holds each vector's product with t."""
+
+    columns: Rows
+    weights: Vector | None
+    orthogonalised: Orthogonalised
+    projections: Vector
+    triangular: Rows
+
+
+def _confirm(found: Vector, expected: Vector) -> None:
+    if not all_agree(found, expected):
+        raise AssertionError("two routes to the coefficients disagree")
+
+
+def by_inverse(optimum: Optimum) -> InverseRoute:
+    normal = optimum.normal
+    problem, design, width = normal.problem, normal.design, len(normal.gram)
+    if optimum.rank < width:
+        raise InputError(
+            f"--method inverse: neither the design matrix nor its Gram matrix has an inverse, because the {width} "
+            f"columns are dependent (their rank is {optimum.rank}). --method pinv gives the shortest solution, and "
+            "--method elimination gives them all."
+        )
+    of_design = len(design) == width and not problem.has_ridge
+    inverse = invert(design.rows if of_design else normal.matrix)
+    _confirm(times_vector(inverse.rows, design.target if of_design else normal.moment), optimum.solutions.point)
+    return InverseRoute(inverse, of_design)
+
+
+def by_pseudoinverse(optimum: Optimum) -> PinvRoute:
+    normal, solutions = optimum.normal, optimum.solutions
+    design, pivots = normal.design, optimum.elimination.pivots
+    counted = tuple(tuple(weighted(column, design.weights)) for column in design.columns)
+    if not solutions.free:
+        inverse = invert_definite(normal.matrix, by_formula=True)
+        route = PinvRoute(multiply(inverse.rows, counted), inverse)
+    elif not pivots:
+        route = PinvRoute(tuple((ZERO,) * len(design) for _ in counted))
+    else:
+        relations = dict(zip(solutions.free, solutions.directions, strict=True))
+        right = tuple(
+            tuple(-relations[j][i] if j in relations else ONE if i == j else ZERO for j in range(len(counted)))
+            for i in pivots
+        )
+        left_inverse = invert_definite(columns_at([normal.gram[i] for i in pivots], pivots), by_formula=True)
+        right_inverse = invert_definite(multiply(right, transpose(right)), by_formula=True)
+        front = multiply(multiply(transpose(right), right_inverse.rows), left_inverse.rows)
+        factors = RankFactors(columns_at(design.rows, pivots), right, left_inverse, right_inverse)
+        route = PinvRoute(multiply(front, tuple(counted[i] for i in pivots)), None, factors)
+    _confirm(times_vector(route.rows, tuple(design.target)), optimum.shortest)
+    return route
+
+
+def by_qr(optimum: Optimum) -> QRRoute:
+    normal = optimum.normal
+    design, width = normal.design, len(normal.gram)
+    rows, target = design.rows, tuple(design.target)
+    weights = None if design.weights is None else tuple(design.weights)
+    if normal.problem.has_ridge:
+        # A ridge is a further equation βⱼ = 0 of weight λ for each coefficient.
+        extra = [
+            (row, penalty)
+            for row, penalty in zip(identity(width), normal.penalties, strict=True)
+            if not vanishes(penalty)
+        ]
+        weights = (*(weights or (ONE,) * len(rows)), *(penalty for _, penalty in extra))
+        rows, target = (*rows, *(row for row, _ in extra)), target + (ZERO,) * len(extra)
+    columns = transpose(rows)
+    found = gram_schmidt(columns, optimum.elimination.pivots, weights)
+    projections = tuple(dot(weighted(vector, weights), target) for vector in found.vectors)
+    triangular = augmented(
+        found.upper, [part / square for part, square in zip(projections, found.squares, strict=True)]
+    )
+    solutions = back_substitute(triangular, found.pivots, width)
+    for ours, theirs in zip(solutions.values, optimum.solutions.values, strict=True):
+        _confirm(ours, theirs)
+    return QRRoute(columns, weights, found, projections, triangular)

@@ -1,0 +1,154 @@
+"""How well a fit does. Each figure is computed when first asked for, and is None where it is undefined."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import arb, fmpq
+
+from exactreg.algebra.inverses import invert_definite
+from exactreg.algebra.matrices import augmented, columns_at, times_vector
+from exactreg.algebra.solutions import symmetric_pivots
+from exactreg.arithmetic.evaluating import Exact, ball_of, parameters_of
+from exactreg.arithmetic.field import PARAMETRIC
+from exactreg.arithmetic.precision import Unwieldy
+from exactreg.arithmetic.scalars import (
+    Rows,
+    Scalar,
+    Vector,
+    as_ball,
+    dot,
+    exact_of,
+    has_parameters,
+    square_root,
+    unnamed,
+    vanishes,
+)
+from exactreg.errors import UndecidedError
+from exactreg.maths.tree import ZERO
+from exactreg.regression.design import value_at
+from exactreg.regression.fitting import Optimum, squared_error
+
+
+def _root(square: Scalar | None) -> Scalar | None:
+    return None if square is None or has_parameters(square) else square_root(square)
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """Of the optimum or, after a descent, of its last `iterate`."""
+
+    optimum: Optimum
+    iterate: Vector | None = None
+
+    @property
+    def values(self) -> Rows:
+        """The coefficients, and then the directions of a family."""
+        solutions = self.optimum.solutions
+        return (self.iterate,) if self.iterate else (solutions.point, *solutions.directions)
+
+    @cached_property
+    def exact_fit(self) -> bool:
+        return not self.iterate and self.optimum.interpolates
+
+    def _mixable(self, values: Sequence[Scalar]) -> Sequence[Scalar]:
+        """Named constants as balls, if they are to meet an iterate."""
+        return unnamed(values) if self.iterate else values
+
+    def fitted(self, index: int) -> Scalar:
+        design = self.optimum.normal.design
+        if self.exact_fit and not vanishes(design.weight(index)):
+            return design.target[index]
+        return dot(self._mixable(design.row(index)), self.values[0])
+
+    def residual(self, index: int) -> Scalar:
+        design = self.optimum.normal.design
+        if self.exact_fit and not vanishes(design.weight(index)):
+            return ZERO
+        return self._mixable([design.target[index]])[0] - self.fitted(index)
+
+    @cached_property
+    def _sums(self) -> Rows:
+        return tuple(tuple(self._mixable(row)) for row in self.optimum.normal.design.sums)
+
+    def objective(self, beta: Vector) -> Scalar:
+        normal = self.optimum.normal
+        penalty = dot(self._mixable(normal.penalties), [each * each for each in beta])
+        return normal.problem.loss_scale * (squared_error(self._sums, beta) + penalty)
+
+    @cached_property
+    def rss(self) -> Scalar:
+        return ZERO if self.exact_fit else squared_error(self._sums, self.values[0])
+
+    @property
+    def points(self) -> int:
+        return len(self.optimum.normal.design.counted)
+
+    @property
+    def freedom(self) -> int:
+        return self.points - self.optimum.rank
+
+    @cached_property
+    def rmse(self) -> Scalar | None:
+        return _root(self.rss / self.points)
+
+    @cached_property
+    def residual_sd(self) -> Scalar | None:
+        return _root(self.rss / self.freedom) if self.freedom > 0 else None
+
+    @cached_property
+    def pivot_inverse(self) -> Rows:
+        """The inverse of the normal matrix on its independent columns."""
+        pivots, matrix = self.optimum.elimination.pivots, self.optimum.normal.matrix
+        return invert_definite(columns_at([matrix[i] for i in pivots], pivots)).rows if pivots else ()
+
+    @cached_property
+    def standard_errors(self) -> Vector | None:
+        optimum = self.optimum
+        if self.iterate or optimum.solutions.free or optimum.normal.problem.has_ridge or self.residual_sd is None:
+            return None
+        errors = tuple(_root(row[i] * self.rss / self.freedom) for i, row in enumerate(self.pivot_inverse))
+        return None if any(error is None for error in errors) else errors
+
+    @cached_property
+    def centred(self) -> bool:
+        """Whether the columns span a constant, so that R² is measured from the mean."""
+        normal = self.optimum.normal
+        if normal.problem.intercept is not None or (self.freedom == 0 and not normal.problem.has_ridge):
+            return True
+        *ones, _, count = normal.design.sums[-1]
+        # The last pivot is what is left of the column of ones, once the columns of Φ are projected out of it.
+        *_, (left, _) = symmetric_pivots((*augmented(normal.gram, ones), (*ones, count)))
+        return vanishes(left)
+
+    @cached_property
+    def r_squared(self) -> Scalar | None:
+        (*_, squares, total), (*_, count) = self._sums[-2:]
+        spread = squares - total * total / count if self.centred else squares
+        return None if vanishes(spread) else 1 - self.rss / spread
+
+    def terms_at(self, at: Sequence[Exact]) -> list[Exact]:
+        normal = self.optimum.normal
+        point = dict(zip(normal.problem.data.inputs, at, strict=True))
+        return [normal.conditions.put_in(value_at(term, point, "the prediction")) for term in normal.problem.terms]
+
+    def prediction(self, at: Sequence[Exact]) -> Vector:
+        """The constant part of f at a point, and its multiple of each free coefficient."""
+        terms, design = self.terms_at(at), self.optimum.normal.design
+        if all(isinstance(term, fmpq) for term in terms):
+            return times_vector(self.values, terms)
+        flat = [value for vector in self.values for value in vector]
+        if design.exact and not any(isinstance(value, arb) for value in flat):
+            from exactreg.arithmetic.lifting import lift
+
+            try:  # the point may need constants that the data did not
+                _, lifted = lift([*terms, *map(exact_of, flat)], PARAMETRIC, self.optimum.normal.conditions.assumptions)
+                count = len(terms)
+                return tuple(dot(lifted[:count], lifted[k : k + count]) for k in range(count, len(lifted), count))
+            except Unwieldy:
+                pass
+        if any(map(has_parameters, flat)) or any(map(parameters_of, terms)):
+            raise UndecidedError("--predict: decimals cannot hold a parameter, and the exact form is too large.")
+        return times_vector([tuple(map(as_ball, vector)) for vector in self.values], [*map(ball_of, terms)])
