@@ -1,0 +1,82 @@
+"""Bytes to text, and the many ways to type one sign reduced to one."""
+
+from __future__ import annotations
+
+import re
+import sys
+import unicodedata
+from os import PathLike
+from pathlib import Path
+
+from exactreg import limits
+from exactreg.errors import InputError, located
+
+STANDARD_INPUT = "-"
+Location = str | PathLike[str]
+
+_PLAIN_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-"),
+        **dict.fromkeys("\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " "),
+        **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad\x1a"),
+        **dict.fromkeys("\u2018\u2019\u2032\u00b4", "'"),
+        **dict.fromkeys("\u201c\u201d\u201e", '"'),
+        **dict.fromkeys("\u2044\u2215", "/"),
+    }
+)
+# Equation editors' italic letters, ligatures and full-width forms. NFKC on anything else would turn 10² into 102.
+_STYLED = re.compile("[\U0001d400-\U0001d7ff\ufb00-\ufb06\uff01-\uff5e\u210e]")
+
+
+def plain_signs(text: str) -> str:
+    """The text with typeset minus signs, odd spaces and styled letters made plain. Its lines stay as they are."""
+    if text.isascii():
+        return text.replace("\x1a", "")
+    return _STYLED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text.translate(_PLAIN_SIGNS))
+
+
+def label_of(location: Location) -> str:
+    return "standard input" if location == STANDARD_INPUT else str(location)
+
+
+def read_bytes(location: Location) -> bytes:
+    with located(label_of(location)):
+        try:
+            if location == STANDARD_INPUT:
+                raw = sys.stdin.buffer.read(limits.FILE_BYTES.most + 1)
+            else:
+                limits.FILE_BYTES.check(Path(location).stat().st_size)
+                with open(location, "rb") as file:
+                    raw = file.read(limits.FILE_BYTES.most + 1)
+        except (OSError, ValueError) as error:
+            if isinstance(error, InputError):
+                raise
+            raise InputError(f"cannot be read ({getattr(error, 'strerror', None) or error}). Check the path.") from None
+        limits.FILE_BYTES.check(len(raw))
+    return raw
+
+
+def decoded(raw: bytes, label: str) -> str:
+    """The text of a file, with every kind of line end as a newline."""
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise InputError(f"{label}: this is not a text file. Save it as plain text in UTF-8.")
+    return unix_lines(text)
+
+
+def unix_lines(text: str) -> str:
+    return re.sub("\r+\n|\r", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(location: Location) -> str:
+    return decoded(read_bytes(location), label_of(location))
+
+
+def is_file(text: str) -> bool:
+    """Whether an argument that may be typed maths names a file instead."""
+    try:
+        return text == STANDARD_INPUT or Path(text).is_file()
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,286 @@
+"""From options to a problem that is ready to solve."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from flint import fmpq
+
+from exactreg import limits
+from exactreg.algebra.systems import System
+from exactreg.arithmetic.evaluating import Exact, ball_of, parameters_of
+from exactreg.errors import InputError, located, quote
+from exactreg.maths.building import raised
+from exactreg.maths.spelling import name_key
+from exactreg.maths.tree import ZERO, Name, Node, names_in
+from exactreg.options import SolverOptions, TableOptions, listed, options_of, picked
+from exactreg.reading import datasets
+from exactreg.reading.basis import expand_basis, parse_basis
+from exactreg.reading.columns import Choice, choose, identifiers
+from exactreg.reading.datasets import Dataset, Source
+from exactreg.reading.lexer import Vocabulary
+from exactreg.reading.values import elements, exact_of_node, is_sequence, node_of, nodes_of, value_of
+from exactreg.regression import bases
+from exactreg.regression.problem import LISTED_WEIGHTS, TARGET, Data, Problem, Schedule
+
+Options = Mapping[str, Any]
+
+
+def read_symbols(options: Options) -> tuple[str, ...]:
+    if "symbols" not in options:
+        return ()
+    names = [word for part in listed(options["symbols"]) for word in part.split()]
+    for name in names:
+        if not re.fullmatch(r"[^\W\d_]\w{0,30}", name):
+            raise InputError(f'--symbols: {quote(name)} is not a name. Write names such as "h,k".')
+    return tuple({name_key(name): name for name in names}.values())
+
+
+def read_dataset(data: Any, target: Any, options: Options) -> Dataset:
+    """The data from a file, a table, arrays or the `points` option."""
+    chosen = picked(options, TableOptions)
+    if (data is None) == ("points" not in options):
+        raise InputError('Give the data once: either a file, or --points "(5,2) (3,5) (1,3)".')
+    if data is None:
+        return Dataset(datasets.from_points(options["points"], read_symbols(options)), chosen)
+    if isinstance(data, Dataset):
+        return Dataset(data.source, {**data.options, **chosen})
+    if target is not None:
+        return Dataset(datasets.from_arrays(data, target), chosen)
+    if isinstance(data, str) and data.lstrip().startswith("(") and data.rstrip().endswith(")"):
+        return Dataset(datasets.from_points(data, read_symbols(options)), chosen)
+    if isinstance(data, str | PathLike):
+        from exactreg.reading.tables import read_table
+
+        return Dataset(read_table(data, options.get("sheet"), options.get("decimal_mark")), chosen)
+    if hasattr(data, "items") and getattr(data, "ndim", 2) == 2:
+        return Dataset(datasets.from_frame(data), chosen)
+    return Dataset(datasets.from_points(data, read_symbols(options)), chosen)
+
+
+def chosen_columns(dataset: Dataset, symbols: tuple[str, ...] = (), mentioned: Sequence[str] = ()) -> Choice:
+    source = dataset.source
+    with located(source.label or "The data"):
+        return choose(source, dataset.options.get("x"), dataset.options.get("y"), symbols, mentioned)
+
+
+def load_data(
+    dataset: Dataset, choice: Choice, symbols: tuple[str, ...], weights: Node | list[Node] | None = None
+) -> Data:
+    source = dataset.source
+    formulas = [choice.target, *([] if weights is None or isinstance(weights, list) else [weights])]
+    names = list(
+        dict.fromkeys([*choice.inputs, TARGET, *(name for name in names_in(*formulas) if name not in symbols)])
+    )
+    for name in names:
+        if name not in choice.columns:
+            raise InputError(f"{quote(name)} does not name one column. The inputs are {', '.join(choice.inputs)}.")
+    loaded = source.load(
+        [choice.columns[name] for name in names], symbols, dataset.options.get("skip_incomplete", False)
+    )
+    columns = dict(zip(names, loaded.columns, strict=True))
+    if isinstance(weights, list):
+        columns[LISTED_WEIGHTS] = _listed_weights(weights, len(loaded.columns[0]), loaded.dropped)
+    headings = {name: source.heading(choice.columns[name]) for name in names} if source.label else {}
+    return Data(columns, choice.inputs, choice.target, loaded.decimal, source.label, headings, loaded.omissions)
+
+
+def _listed_weights(weights: list[Node], count: int, dropped: frozenset[int]) -> tuple[Exact, ...]:
+    if len(weights) != count + len(dropped):
+        raise InputError(
+            f"There are {len(weights)} weights for {count + len(dropped)} points. Give one weight for each."
+        )
+    return tuple(exact_of_node(weight) for index, weight in enumerate(weights) if index not in dropped)
+
+
+def _read_weights(options: Options, vocabulary: Vocabulary, symbols: tuple[str, ...]) -> Node | list[Node] | None:
+    if "weights" in options and "row_weights" in options:
+        raise InputError("Give --weights or --row-weights, not both.")
+    name = "weights" if "weights" in options else "row_weights"
+    if name not in options:
+        return None
+    with located(options_of(SolverOptions)[name].flag):
+        nodes = nodes_of(options[name], vocabulary)
+        if not set(names_in(*nodes)) - set(symbols):
+            return nodes
+        return node_of(options[name], vocabulary)
+
+
+def read_fit(dataset: Dataset, options: Options) -> Problem:
+    symbols, source = read_symbols(options), dataset.source
+    if "degree" in options and "basis" in options:
+        raise InputError("Give --degree or --basis, not both.")
+    choice = chosen_columns(dataset, symbols, _mentioned(options, source, symbols))
+    for name in symbols:
+        if name_key(name) in map(name_key, (*choice.inputs, TARGET)) or re.fullmatch(r"beta[0-9]+", name_key(name)):
+            raise InputError(f"--symbols: {name} already names a column or a coefficient. Use another letter.")
+    spellings = choice.spellings | {name: name for name in symbols}
+    weights = (
+        _read_weights(options, Vocabulary(spellings), symbols) if {"weights", "row_weights"} & set(options) else None
+    )
+    data = load_data(dataset, choice, symbols, weights)
+    with located("--basis" if "basis" in options else "--degree"):
+        if "basis" in options:
+            terms = expand_basis(parse_basis(options["basis"], spellings), data, symbols)
+        else:
+            terms = tuple(bases.polynomial(data.inputs, options.get("degree", 1)))
+    with located("--predict"):
+        points = tuple(
+            point for each in options.get("predict", ()) for point in read_points_to_predict(each, data, symbols)[1]
+        )
+    return _with_solver(Problem(data, terms, predict=points), weights, options)
+
+
+def _mentioned(options: Options, source: Source, symbols: tuple[str, ...]) -> list[str]:
+    """The columns that the basis calls by name."""
+    if "basis" not in options or source.label is None:
+        return []
+    usual = ["x", TARGET, *(f"x{k}" for k in range(1, len(source.headings)))]
+    known = identifiers(source)
+    with located("--basis"):
+        used = names_in(*parse_basis(options["basis"], {name: name for name in (*usual, *known, *symbols)}))
+    return [name for name in used if name in known and name not in symbols and not _is_keyword(name, options["basis"])]
+
+
+def _is_keyword(name: str, basis: Any) -> bool:
+    return name == "data" or bool(re.search(rf"\b{name}\s*=", str(basis)))
+
+
+def read_points_to_predict(given: Any, data: Data, symbols: tuple[str, ...]) -> tuple[bool, list[tuple[Exact, ...]]]:
+    """Whether a list of points was given, and the points."""
+    if is_sequence(given) and any(map(is_sequence, items := elements(given))):
+        return True, [point for item in items for point in read_points_to_predict(item, data, symbols)[1]]
+    values = tuple(map(exact_of_node, nodes_of(given, Vocabulary(symbols))))
+    if len(data.inputs) == 1 and is_sequence(given):
+        return True, [(value,) for value in values]
+    if len(values) != len(data.inputs):
+        raise InputError(
+            f"give one value for each input ({', '.join(data.inputs)}), and repeat the option for another point."
+        )
+    return False, [values]
+
+
+def read_test_data(given: Any, training: Dataset, like: Data) -> Data:
+    """Further points, with the columns chosen as for the training data. Its own names take precedence over position."""
+    options = {name: value for name, value in training.options.items() if name != "sheet"}
+    dataset = read_dataset(given, None, options)
+    if like.headings and like.target == Name(TARGET):
+        headings = [like.headings[name] for name in (*like.inputs, TARGET)]
+        if all(dataset.source.find(heading) is not None for heading in headings):
+            options |= {"x": headings[:-1], "y": headings[-1]}
+        elif dataset.source.label is None:
+            options = {}
+    dataset = Dataset(dataset.source, {**options, **(given.options if isinstance(given, Dataset) else {})})
+    data = load_data(dataset, chosen_columns(dataset), ())
+    if len(data.inputs) != len(like.inputs):
+        raise InputError(f"it has {len(data.inputs)} inputs, but the training data has {len(like.inputs)}.")
+    return replace(
+        data,
+        inputs=like.inputs,
+        columns={
+            **data.columns,
+            **{ours: data.columns[theirs] for ours, theirs in zip(like.inputs, data.inputs, strict=True)},
+        },
+    )
+
+
+def least_squares_of(system: System, options: Options) -> Problem:
+    """The system as a fit whose terms are its columns."""
+    symbols = read_symbols(options)
+    *columns, right = zip(*system.rows, strict=True)
+    names = tuple(f"column {k}" for k in range(1, len(columns) + 1))
+    values = dict(zip(names, columns, strict=True)) | {TARGET: right}
+    weights = _read_weights(options, Vocabulary(symbols), symbols)
+    if isinstance(weights, list):
+        values[LISTED_WEIGHTS] = _listed_weights(weights, len(right), frozenset())
+    problem = Problem(Data(values, names, decimal=system.decimal), tuple(map(Name, names)), unknowns=system.unknowns)
+    return _with_solver(problem, weights, options)
+
+
+def plain_system(system: System, options: Options) -> System:
+    method = options.get("method", "elimination")
+    for name, option in options_of(SolverOptions).items():
+        usable = name == "symbols" or (name == "method" and method in ("elimination", "gauss-jordan", "inverse"))
+        if options.get(name, False) is not False and not usable:
+            raise InputError(
+                f"{option.flag} {method if name == 'method' else 'applies to a fit, so it'} needs --least-squares."
+            )
+    limits.EQUATIONS.check(len(system.rows))
+    return system if method == system.method else replace(system, method=method)
+
+
+def _with_solver(problem: Problem, weights: Node | list[Node] | None, options: Options) -> Problem:
+    declared = read_symbols(options)
+    vocabulary = Vocabulary(declared) if {"ridge", "rate", "start"} & set(options) else None
+    formula = Name(LISTED_WEIGHTS) if isinstance(weights, list) else weights
+    row_scaled = "row_weights" in options
+    problem = replace(
+        problem,
+        method=options.get("method", "elimination"),
+        loss=options.get("loss", "half-sum"),
+        ridge=_ridge(options["ridge"], vocabulary) if vocabulary and "ridge" in options else ZERO,
+        free_intercept=options.get("free_intercept", False),
+        weights=raised(formula, 2) if row_scaled and formula is not None else formula,
+        row_scaled=row_scaled,
+    )
+    if row_scaled and any(
+        not parameters_of(w) and ball_of(w) < 0 for w in problem.data.columns.get(LISTED_WEIGHTS, ())
+    ):
+        raise InputError("--row-weights: a weight is negative. A weight must be 0 or more.")
+    if problem.free_intercept and ("ridge" not in options or problem.intercept is None):
+        raise InputError("--free-intercept needs --ridge, and a constant term in the basis.")
+    symbols = _symbols_used(problem, declared)
+    return replace(problem, symbols=symbols, schedule=_schedule(problem, symbols, options))
+
+
+def _symbols_used(problem: Problem, declared: tuple[str, ...]) -> tuple[str, ...]:
+    if not declared:
+        return ()
+    formulas = [*problem.terms, problem.data.target, *([] if problem.weights is None else [problem.weights])]
+    values = (problem.ridge, *(value for column in problem.data.columns.values() for value in column))
+    used = {*names_in(*formulas), *(name for value in values for name in parameters_of(value))}
+    return tuple(name for name in declared if name in used)
+
+
+def _ridge(given: Any, vocabulary: Vocabulary) -> Exact:
+    with located("--ridge"):
+        ridge = value_of(given, vocabulary)
+        if parameters_of(ridge):
+            import sympy
+
+            if not sympy.posify(ridge.xreplace({each: sympy.Dummy() for each in ridge.free_symbols}))[0].is_positive:
+                raise InputError("a symbolic ridge must be positive whenever its symbols are.")
+        elif not ball_of(ridge) >= 0:
+            raise InputError("the ridge must be 0 or more.")
+        return ridge
+
+
+def _schedule(problem: Problem, symbols: tuple[str, ...], options: Options) -> Schedule | None:
+    if problem.method not in ("lms", "gradient"):
+        for name in ("rate", "epochs", "start"):
+            if name in options:
+                raise InputError(f"--{name} needs --method lms or --method gradient.")
+        return None
+    if symbols:
+        raise InputError(f"--method {problem.method} works in numbers, so it cannot hold the parameter {symbols[0]}.")
+    if "rate" not in options:
+        raise InputError(f"--method {problem.method} needs a learning rate, such as --rate 0.01.")
+    count, epochs = len(problem.terms), options.get("epochs", 1)
+    with located("--rate"):
+        rate = value_of(options["rate"], Vocabulary())
+        if not ball_of(rate) > 0:
+            raise InputError("the rate must be positive.")
+    with located("--epochs"):
+        if epochs < 1:
+            raise InputError("there must be at least one.")
+        limits.EPOCHS.check(epochs)
+        limits.UPDATES.check(epochs * count * (len(problem.data) if problem.method == "lms" else 1))
+    with located("--start"):
+        start = tuple(map(exact_of_node, nodes_of(options.get("start", [fmpq(0)] * count), Vocabulary())))
+        if len(start) != count:
+            raise InputError(f"give one value for each of the {count} coefficients, not {len(start)}.")
+    return Schedule(rate, epochs, start)
