@@ -1,0 +1,34 @@
+"""The working of an inverse."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from exactreg.algebra.inverses import Inverse
+from exactreg.document import Block, display, say
+from exactreg.explaining.elimination import explain_elimination
+from exactreg.explaining.figures import Figures
+from exactreg.maths.building import inverted, minus, times
+from exactreg.maths.tree import ONE, Call, Matrix, Name, Node, Product, Quotient, ungrouped
+from exactreg.options import Detail
+
+
+def explain_inverse(name: Node, inverse: Inverse, figures: Figures, detail: Detail) -> Iterator[Block]:
+    shown = figures.for_all(inverse.rows)
+    result = shown.matrix(inverse.rows)
+    if inverse.elimination:
+        opening = say("Reduce {} until its left half is the identity.", Matrix(((name, Name("I")),), bar=1))
+        yield from explain_elimination(inverse.elimination, figures, detail, opening)
+        yield say("The right half is now the inverse.")
+        yield display(figures.equation(inverted(name), result))
+        return
+    figures = figures.for_all((*inverse.matrix, (inverse.determinant,)))
+    (a, b), (c, d) = map(figures.row, inverse.matrix)
+    determinant = figures(inverse.determinant)
+    yield say("For a 2×2 matrix, swap the diagonal entries, negate the other two, and divide by the determinant.")
+    yield display(
+        figures.equation(Call("det", (ungrouped(name),)), minus(Product((a, d)), Product((b, c))), determinant)
+    )
+    yield display(
+        figures.equation(inverted(name), times(Quotient(ONE, determinant), figures.matrix(inverse.adjugate)), result)
+    )

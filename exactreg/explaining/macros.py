@@ -1,0 +1,80 @@
+"""The values that a lecturer quotes in prose, by the names that their LaTeX commands end in."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from exactreg.algebra.solutions import SolutionSet
+from exactreg.algebra.systems import SolvedSystem, SystemCases
+from exactreg.errors import InputError
+from exactreg.explaining.figures import Figures
+from exactreg.explaining.notation import Notation
+from exactreg.explaining.outcome import function_formulas
+from exactreg.explaining.style import Style
+from exactreg.explaining.systems import SystemWriter
+from exactreg.maths.tree import Brackets, Node
+from exactreg.regression.routes import PinvRoute
+from exactreg.regression.solving import FitCases, SolvedFit
+
+_DIGIT_NAMES = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
+
+
+def _spelt(number: int) -> str:
+    return "".join(_DIGIT_NAMES[int(digit)] for digit in str(number))
+
+
+def _answer(solutions: SolutionSet, unknowns: list[Node], numbers: range, figures: Figures) -> dict[str, Node]:
+    free = [unknowns[index] for index in solutions.free]
+    values: dict[str, Node] = {}
+    for suffix, shown in (("", figures.for_answers()), ("Decimal", figures.all_decimal())):
+        entries = [shown.affine(parts, free) for parts in solutions.values]
+        values[f"Beta{suffix}"] = Brackets(tuple(entries))
+        values |= {f"Beta{_spelt(number)}{suffix}": entry for number, entry in zip(numbers, entries, strict=True)}
+    return values
+
+
+def macro_values(result: SolvedFit | FitCases | SolvedSystem | SystemCases, style: Style) -> dict[str, Node]:
+    if isinstance(result, FitCases | SystemCases):
+        raise InputError("--macros needs one answer, but this problem splits into cases.")
+    if isinstance(result, SolvedSystem):
+        writer, elimination = SystemWriter(result, style), result.elimination
+        figures = writer.figures
+        figures.letters = {}  # a macro must stand on its own
+        values = {
+            "Start": figures.matrix(elimination.start, elimination.width),
+            "Echelon": figures.matrix(elimination.echelon, elimination.width),
+        }
+        answer = (
+            _answer(result.solutions, [*writer.unknowns], range(1, elimination.width + 1), figures)
+            if result.solutions
+            else {}
+        )
+        return {**values, "Rank": fmpq(result.rank), **answer}
+    normal, elimination = result.optimum.normal, result.optimum.elimination
+    notation = Notation(normal, style)
+    figures, statistics = notation.figures, result.statistics
+    figures.letters = {}
+    found: dict[str, Node] = {
+        "Design": notation.by_points(normal.design.columns),
+        "Target": notation.by_points([normal.design.target]),
+        "Gram": notation.square(normal.gram),
+        "Moment": notation.vector(normal.moment),
+        "Start": figures.matrix(elimination.start, elimination.width),
+        "Echelon": figures.matrix(elimination.echelon, elimination.width),
+        "Rank": fmpq(result.rank),
+        "Points": fmpq(len(normal.design)),
+        **_answer(result.solutions, [*notation.unknowns], result.problem.numbering, figures),
+    }
+    if not result.problem.unknowns:
+        formulas = function_formulas(notation, result)
+        found |= {"Function": formulas[0], "FunctionDecimal": formulas[-1]}
+    if isinstance(result.route, PinvRoute):
+        found["Pinv"] = notation.by_points(result.route.rows, across=True)
+    scalars = {"RSS": statistics.rss, "RSquared": statistics.r_squared, "RMSE": statistics.rmse}
+    for name, value in scalars.items():
+        if value is not None:
+            found |= {name: figures.for_answers()(value), f"{name}Decimal": figures.decimal(value)}
+    free = [notation.unknowns[index] for index in result.solutions.free]
+    for number, at in enumerate(result.problem.predict, 1):
+        found[f"Prediction{_spelt(number)}"] = figures.affine(statistics.prediction(at), free)
+    return found

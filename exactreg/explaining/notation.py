@@ -1,0 +1,149 @@
+"""The symbols of one fit, and the matrices of its data. Every writer of a part starts from these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from flint import fmpq
+
+from exactreg.arithmetic.evaluating import Exact, exact_formula, folded, tree_of
+from exactreg.arithmetic.scalars import Rows, Scalar
+from exactreg.explaining.figures import Figures, elided, shown_indices
+from exactreg.explaining.style import Style
+from exactreg.maths import tree
+from exactreg.maths.building import applied, minus, scaled, squared_norm, times, total, transposed
+from exactreg.maths.tree import Matrix, Name, Node
+from exactreg.regression.fitting import NormalEquations
+from exactreg.regression.problem import TARGET
+
+WEIGHTS, IDENTITY, ERROR = Name("W"), Name("I"), Name("E")
+
+
+class Notation:
+    def __init__(self, normal: NormalEquations, style: Style) -> None:
+        self.normal, self.style = normal, style
+        self.problem = problem = normal.problem
+        self.letters = letters = style.letters("algebra" if problem.unknowns else "default")
+        self.design, self.target, self.beta = Name(letters.design), Name(letters.target), Name(letters.coefficients)
+        own = problem.unknowns and not style.notation and "coefficients" not in style.names
+        self.unknowns = [
+            Name(name)
+            for name in (own and problem.unknowns) or (f"{letters.coefficients}_{k}" for k in problem.numbering)
+        ]
+        taken = (*problem.symbols, *problem.data.inputs, *(getattr(letters, role) for role in letters.__slots__), "r")
+        self.exact_figures = Figures(style, problem.data.decimal, normal.design.field, taken)
+        self.figures = self.exact_figures if normal.design.exact else self.exact_figures.all_decimal()
+        self.most_points = 30 if style.detail == "full" else 12
+
+    def renamed(self, node: Node) -> Node:
+        """A formula in the columns, with the input's chosen letter."""
+        if node == Name("x"):
+            return Name(self.letters.input)
+        return tree.with_children(node, [self.renamed(part) for part in tree.children(node)])
+
+    @cached_property
+    def inputs(self) -> list[Node]:
+        return [self.renamed(Name(name)) for name in self.problem.data.inputs]
+
+    @cached_property
+    def terms(self) -> list[Node]:
+        return [self.renamed(term) for term in self.problem.terms]
+
+    @property
+    def function(self) -> Node:
+        return applied(Name(self.letters.function), *self.inputs)
+
+    def basis_at(self, *arguments: Node) -> Node:
+        return applied(Name(self.letters.basis), *arguments)
+
+    def against(self, right: Node) -> Node:
+        """Φᵀ, with the weights if there are any, times something."""
+        return times(transposed(self.design), *([WEIGHTS] if self.problem.weights is not None else []), right)
+
+    @property
+    def gram(self) -> Node:
+        return self.against(self.design)
+
+    @property
+    def moment(self) -> Node:
+        return self.against(self.target)
+
+    @property
+    def ridge(self) -> Node:
+        return self.figures.given(self.problem.ridge)
+
+    @property
+    def penalty_matrix(self) -> Node:
+        """λI, or λD where D leaves out the intercept."""
+        size = self.figures.given(self.problem.ridge * self.problem.ridge_multiple)
+        return times(size, Name("D") if self.problem.free_intercept else IDENTITY)
+
+    @property
+    def matrix(self) -> Node:
+        return total([self.gram, self.penalty_matrix]) if self.problem.has_ridge else self.gram
+
+    @property
+    def residual(self) -> Node:
+        return minus(self.target, times(self.design, self.beta))
+
+    @property
+    def objective(self) -> Node:
+        problem = self.problem
+        squares = squared_norm(self.residual)
+        if problem.weights is not None:
+            squares = times(transposed(self.residual), WEIGHTS, self.residual)
+        if not problem.has_ridge:
+            return scaled(problem.loss_scale, squares)
+        penalty = times(self.ridge, squared_norm(times(Name("D"), self.beta) if problem.free_intercept else self.beta))
+        if problem.ridge_multiple > 1:
+            return total(
+                [scaled(problem.loss_scale, squares), scaled(problem.loss_scale * problem.ridge_multiple, penalty)]
+            )
+        return scaled(problem.loss_scale, total([squares, penalty]))
+
+    @property
+    def points(self) -> Sequence[int | None]:
+        return shown_indices(len(self.problem.data), self.most_points)
+
+    def as_given(self, node: Node, index: int) -> Node:
+        """A formula's exact value at a point, in the shape in which it was typed: σ(−1), not a fraction in e."""
+        point = {name: self.normal.conditions.put_in(value) for name, value in self.problem.data.point(index).items()}
+        value: Exact = exact_formula(node)(point)
+        if isinstance(value, fmpq):
+            return self.figures.given(value)
+        keeps_shape = any(
+            isinstance(part, tree.Call) and part.function in ("sigma", "log10", "log2") for part in tree.walk(node)
+        )
+        return self._with_typed_decimals(folded(node, point) if keeps_shape else tree_of(value))
+
+    def _with_typed_decimals(self, node: Node) -> Node:
+        if isinstance(node, fmpq):
+            return self.figures.given(node)
+        return tree.with_children(node, [self._with_typed_decimals(part) for part in tree.children(node)])
+
+    def given_target(self, index: int) -> Node:
+        return self.as_given(self.problem.data.target, index)
+
+    def by_points(
+        self, columns: Sequence[Sequence[Scalar]], figures: Figures | None = None, across: bool = False
+    ) -> Matrix:
+        """A matrix with one row for each point or, `across`, one column."""
+        count = len(columns[0])
+        shown = [index for index in shown_indices(count, self.most_points) if index is not None]
+        show = (figures or self.figures).for_all([column[index] for index in shown] for column in columns)
+        if across:
+            return elided(len(columns), count, lambda i, j: show(columns[i][j]), most_columns=self.most_points)
+        return elided(count, len(columns), lambda i, j: show(columns[j][i]), most_rows=self.most_points)
+
+    def square(self, rows: Rows) -> Matrix:
+        return self.figures.for_all(rows).matrix(rows)
+
+    def vector(self, values: Sequence[Scalar]) -> Matrix:
+        return self.figures.for_all([values]).column(values)
+
+
+def target_column(notation: Notation) -> Node:
+    """The target as a formula in the file's columns, such as log(y)."""
+    target = notation.problem.data.target
+    return notation.target if target == Name(TARGET) else notation.renamed(target)

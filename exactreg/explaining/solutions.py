@@ -1,0 +1,104 @@
+"""The words of back-substitution and of a solution set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
+
+from exactreg.algebra.solutions import SolutionSet
+from exactreg.arithmetic.field import Formal
+from exactreg.arithmetic.scalars import Rows, vanishes
+from exactreg.document import Block, Equations, display, say
+from exactreg.explaining.elimination import multiple
+from exactreg.explaining.figures import LARGEST_MATRIX, Figures, shown_indices
+from exactreg.explaining.words import agreeing
+from exactreg.maths.building import related, scaled, total
+from exactreg.maths.tree import Brackets, Glyph, Matrix, Node, Product, Row, Sum
+
+REALS = Glyph("ℝ")
+
+
+def explain_substitution(
+    rows: Rows, pivots: Sequence[int], solutions: SolutionSet, unknowns: Sequence[Node], figures: Figures
+) -> Iterator[Block]:
+    """Each echelon row, from the last up: rearranged, with the known values put in, and worked out."""
+    if not pivots:
+        return
+    parts = solutions.values
+    figures = figures.for_all((*rows, *parts))
+    free = [unknowns[index] for index in solutions.free]
+    values = [figures.affine(each, free) for each in parts]
+    lines: list[Node] = []
+    for position in shown_indices(len(pivots), LARGEST_MATRIX):
+        if position is None:
+            lines.append(Glyph("⋮"))
+            continue
+        row, pivot = rows[len(pivots) - 1 - position], pivots[-1 - position]
+        others = [(figures(-row[k]), k) for k in range(pivot + 1, len(unknowns)) if not vanishes(row[k])]
+        right = [] if others and vanishes(row[-1]) else [figures(row[-1])]
+        sides = []
+        if len(others) <= LARGEST_MATRIX and any(k not in solutions.free for _, k in others):
+            sides.append(total([*right, *(scaled(factor, unknowns[k]) for factor, k in others)]))
+            sides.append(total([*right, *(multiple(factor, values[k]) for factor, k in others)]))
+        lines.append(figures.equation(unknowns[pivot], *sides, values[pivot]))
+    if all(vanishes(row[k]) for row, own in zip(rows, pivots, strict=False) for k in pivots if k != own):
+        yield say("Each row with a pivot gives one unknown directly.")
+    else:
+        yield say(
+            f"Work upwards from row {len(pivots)}. Each row gives the unknown at its pivot, from those already found."
+        )
+    yield Equations(tuple(lines))
+
+
+def explain_solutions(
+    name: Node, solutions: SolutionSet, unknowns: Sequence[Node], figures: Figures
+) -> Iterator[Block]:
+    """The one solution, or the family as a set and as a point plus directions."""
+    figures = figures.for_answers().for_all(solutions.values)
+    if not solutions.free:
+        yield from explain_vector(name, solutions.point, unknowns, figures)
+        return
+    free = [unknowns[index] for index in solutions.free]
+    members = Brackets(tuple(figures.affine(parts, free) for parts in solutions.values))
+    ranges = Row((*(part for each in free for part in (each, Glyph(", "))),)[:-1])
+    condition = related(ranges, "∈", REALS)
+    yield say("The solutions form the set" + (", with its numbers rounded," if figures.any_rounded(members) else ""))
+    yield display(Brackets((Row((members, Glyph(" : "), condition)),), "{}"))
+    count = len(free)
+    shape = "a line" if count == 1 else "a plane" if count == 2 else f"a flat of dimension {count}"
+    yield say(
+        f"That is {shape}: one point, plus any multiple{'s' * (count > 1)} of {agreeing(count, 'one direction', f'{count} directions')}."
+    )
+    directions = [
+        Product((each, figures.column(vector))) for each, vector in zip(free, solutions.directions, strict=True)
+    ]
+    sides = [Sum((figures.column(solutions.point), *directions))]
+    decimals = figures.beside(solutions.point)
+    if decimals and count == 1 and len(decimals) <= 8:
+        direction = figures.beside(solutions.directions[0]) or figures.row(solutions.directions[0])
+        sides.append(Sum((Matrix(tuple(zip(decimals))), Product((free[0], Matrix(tuple(zip(direction))))))))
+    yield display(figures.equation(name, *sides))
+
+
+def explain_vector(name: Node, values: Sequence[object], unknowns: Sequence[Node], figures: Figures) -> Iterator[Block]:
+    """Named values, with decimals beside fractions. Long ones stand one to a line."""
+    figures = figures.for_answers()
+    long = any(isinstance(value, Formal) or (isinstance(value, fmpq) and value.height_bits() > 24) for value in values)
+    if len(values) == 1:
+        yield display(figures.valued(unknowns[0], values[0]))
+    elif (long and not figures.in_decimals) or len(values) > 8:
+        decimals = figures.beside(values)
+        if decimals and len(values) <= 8 and any(isinstance(value, Formal) for value in values):
+            yield Equations(
+                tuple(figures.equation(each, figures(value)) for each, value in zip(unknowns, values, strict=True))
+            )
+            yield say("In decimals,")
+            yield display(figures.equation(name, Brackets(tuple(decimals))))
+        else:
+            yield Equations(tuple(figures.valued(each, value) for each, value in zip(unknowns, values, strict=True)))
+    else:
+        decimals = figures.beside(values)
+        yield display(
+            figures.equation(name, Brackets(figures.row(values)), *([Brackets(tuple(decimals))] if decimals else []))
+        )

@@ -1,0 +1,177 @@
+"""The worked solution of a plain system."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from exactreg.algebra.cases import defined_where
+from exactreg.algebra.solutions import contradiction
+from exactreg.algebra.systems import SolvedSystem, System, SystemCases
+from exactreg.document import Block, Document, Equations, Paragraph, Section, display, say
+from exactreg.explaining.conditions import condition_line, explain_outcome, explain_parameters
+from exactreg.explaining.elimination import explain_elimination, explain_last_rows
+from exactreg.explaining.figures import LARGEST_MATRIX, Figures, elided, shown_indices
+from exactreg.explaining.inverses import explain_inverse
+from exactreg.explaining.parts import Part, sections
+from exactreg.explaining.solutions import explain_solutions, explain_substitution
+from exactreg.explaining.style import Style
+from exactreg.explaining.words import counted
+from exactreg.maths.building import combination, inverted, related, times
+from exactreg.maths.tree import Brackets, Glyph, Name, Node
+
+CERTIFIED = (
+    "Exact forms would be too long to read from here on, so the working is in decimals. "
+    "They come from interval arithmetic, and every digit shown is right."
+)
+
+
+def explain_equations(rows: Sequence[Sequence[object]], unknowns: Sequence[Node], figures: Figures) -> Block:
+    """The system as it was read."""
+    if len(unknowns) > LARGEST_MATRIX:
+        return display(elided(len(rows), len(rows[0]), lambda i, j: figures.given(rows[i][j]), len(unknowns)))
+    lines: list[Node] = []
+    for index in shown_indices(len(rows), LARGEST_MATRIX):
+        if index is None:
+            lines.append(Glyph("⋮"))
+        else:
+            *left, right = map(figures.given, rows[index])
+            lines.append(figures.equation(combination(zip(left, unknowns, strict=True)), right))
+    return Equations(tuple(lines))
+
+
+class SystemWriter:
+    def __init__(self, solved: SolvedSystem, style: Style) -> None:
+        self.solved, self.style = solved, style
+        problem = solved.problem
+        self.unknowns = [Name(name) for name in problem.unknowns]
+        self.figures = Figures(style, problem.decimal, solved.field, (*problem.symbols, *problem.unknowns))
+        if not solved.exact:
+            self.figures = self.figures.all_decimal()
+        self.name = (
+            Brackets(tuple(self.unknowns))
+            if 1 < len(self.unknowns) <= 8
+            else self.unknowns[0]
+            if len(self.unknowns) == 1
+            else Name("x")
+        )
+
+    def parts(self) -> list[Part]:
+        solved = self.solved
+        method = "Gauss-Jordan elimination" if solved.elimination.reduced else "Gaussian elimination"
+        return [
+            Part("system", ("The system",), lambda: self.statement(solved.problem)),
+            Part("elimination", (method,), self.elimination, usual=not solved.inverse),
+            Part("substitution", ("Back-substitution",), self.substitution, usual=not solved.inverse),
+            *([Part("inverse", ("The inverse",), self._inverse)] if solved.inverse else []),
+            Part("answer", ("The answer",), self._answer),
+            Part("check", ("Check",), self._check),
+        ]
+
+    def statement(self, problem: System) -> Iterator[Block]:
+        size = f"{counted(len(problem.rows), 'equation')} in {counted(len(self.unknowns), 'unknown')}"
+        yield say(f"Solve {'this system of ' + size}.")
+        yield explain_equations(problem.rows, self.unknowns, self.figures)
+        if problem.symbols:
+            yield from explain_parameters(
+                problem.symbols, defined_where([entry for row in problem.rows for entry in row])
+            )
+        if not self.solved.exact:
+            yield say(CERTIFIED)
+
+    def elimination(self, opening: Paragraph | None = None) -> Iterator[Block]:
+        elimination, solutions = self.solved.elimination, self.solved.solutions
+        yield from explain_elimination(elimination, self.figures, self.style.detail, opening)
+        free = [self.unknowns[index] for index in solutions.free] if solutions else []
+        yield from explain_last_rows(elimination, None if solutions else contradiction(elimination), free, self.figures)
+
+    def substitution(self) -> Iterator[Block]:
+        elimination, solutions = self.solved.elimination, self.solved.solutions
+        if solutions:
+            yield from explain_substitution(
+                elimination.echelon, elimination.pivots, solutions, self.unknowns, self.figures
+            )
+
+    def _inverse(self) -> Iterator[Block]:
+        inverse, solutions, figures = self.solved.inverse, self.solved.solutions, self.figures
+        assert inverse and solutions
+        letters = self.style.letters("algebra")
+        matrix, right, vector = Name(letters.design), Name(letters.target), Name("x")
+        yield say(
+            "Write the system as {}. The matrix is square and has full rank, so it has an inverse.",
+            related(times(matrix, vector), "=", right),
+        )
+        yield from explain_inverse(matrix, inverse, figures, self.style.detail)
+        figures = figures.for_all(inverse.rows)
+        product = times(
+            figures.matrix(inverse.rows), figures.column([row[-1] for row in self.solved.elimination.start])
+        )
+        yield say("Multiply the right-hand side by it.")
+        yield display(
+            figures.equation(vector, times(inverted(matrix), right), product, figures.column(solutions.point))
+        )
+
+    def _answer(self) -> Iterator[Block]:
+        if self.solved.solutions is None:
+            yield say("The system has no solution.")
+        else:
+            yield from explain_solutions(self.name, self.solved.solutions, self.unknowns, self.figures)
+
+    def _check(self) -> Iterator[Block]:
+        solutions, start = self.solved.solutions, self.solved.elimination.start
+        if solutions is None:
+            return
+        if len(start) > LARGEST_MATRIX or len(self.unknowns) > LARGEST_MATRIX:
+            yield say("Substituted into the original equations, the answer satisfies each of them.")
+            return
+        figures = self.figures.for_all((*start, solutions.point))
+        left = times(figures.matrix(tuple(row[:-1] for row in start)), figures.column(solutions.point))
+        which = "The point" if solutions.free else "The answer"
+        extra = ", and each direction gives 0 on the left" if solutions.free else ""
+        yield say(f"{which} satisfies the original equations{extra}.")
+        yield display(figures.equation(left, figures.column([row[-1] for row in start])))
+
+
+def system_parts(result: SolvedSystem | SystemCases, style: Style) -> tuple[list[Part], Figures]:
+    if isinstance(result, SolvedSystem):
+        writer = SystemWriter(result, style)
+        return writer.parts(), writer.figures
+    writers = [SystemWriter(solved, style) for _, solved in result.split.cases]
+    first = writers[0]
+
+    def shared() -> Iterator[Block]:
+        if result.shared.operations:
+            yield from explain_elimination(result.shared, Figures(style, result.problem.decimal), style.detail)
+        yield say(
+            "What comes next depends on whether an entry is zero. We never divide by what may be zero, so the work splits into cases."
+        )
+
+    def cases() -> Iterator[Block]:
+        for number, writer in enumerate(writers, 1):
+            opening = say(
+                "The matrix becomes the following." if writer.solved.conditions.fixed else "Go on from this matrix."
+            )
+            blocks = (*writer.figures.definitions(), *writer.elimination(opening), *writer.substitution())
+            yield Section((f"Case {number}: ", *condition_line(writer.solved.conditions)), blocks)
+
+    def answer() -> Iterator[Block]:
+        for each in writers:
+            yield from explain_outcome(
+                each.solved.conditions,
+                each.name,
+                each.solved.solutions,
+                each.unknowns,
+                Figures(style, result.problem.decimal),
+            )
+
+    parts = [
+        Part("system", ("The system",), lambda: first.statement(result.problem)),
+        Part("elimination", ("Gaussian elimination",), shared),
+        Part("cases", ("The cases",), cases),
+        Part("answer", ("The answer",), answer),
+    ]
+    return parts, Figures(style, False)
+
+
+def explain_system(result: SolvedSystem | SystemCases, style: Style) -> Document:
+    parts, figures = system_parts(result, style)
+    return Document(("Solving a linear system",), tuple(sections(parts, style, figures, "")))

@@ -1,0 +1,1 @@
+"""A Document turned into each output format."""

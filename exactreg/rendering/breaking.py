@@ -1,0 +1,185 @@
+"""Breaking a formula that is too wide into lines, for any printer that can measure one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from exactreg.maths import tree
+from exactreg.maths.printing import as_base, as_operand, flat_factors, signed_terms
+from exactreg.maths.tree import Glyph, Matrix, Node, Row
+
+Measure = Callable[[Node], float]
+_BETWEEN_FORMULAS = Glyph(",  ")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of a formula. A new link of a chain is a better place to break than any other."""
+
+    node: Node
+    new_link: bool = False
+
+
+def _opened(sign: str, pieces: list[Piece], new_link: bool = False) -> list[Piece]:
+    return [Piece(Row((Glyph(sign), pieces[0].node)), new_link), *pieces[1:]]
+
+
+def _closed(pieces: list[Piece], closer: Node) -> list[Piece]:
+    return [*pieces[:-1], replace(pieces[-1], node=Row((pieces[-1].node, closer)))]
+
+
+class Breaker:
+    """`slack` is the room that a sign or a bracket in front of a piece may take."""
+
+    def __init__(self, measure: Measure, slack: float) -> None:
+        self.measure, self.slack = measure, slack
+
+    def pieces(self, node: Node, width: float) -> list[Piece]:
+        """The formula in stretches that are no wider than `width`, as far as that can be done."""
+        if self.measure(node) <= width:
+            return [Piece(node)]
+        inner = width - self.slack
+        match node:
+            case tree.Relation(sides, signs):
+                return self.pieces(sides[0], width) + self.links(sides[1:], signs, width)
+            case tree.Sum():
+                found: list[Piece] = []
+                for minus, term in signed_terms(node):
+                    own = self.pieces(term, inner)
+                    found += _opened(" − " if minus else " + ", own) if found else _opened("−", own) if minus else own
+                return found
+            case tree.Neg(operand):
+                return _opened("−", self.pieces(as_operand(operand), inner))
+            case tree.Product():
+                first, *rest = flat_factors(node)
+                return self.pieces(first, width) + [
+                    each for part in rest for each in _opened(" · ", self.pieces(part, inner))
+                ]
+            case tree.Quotient(top, bottom):
+                return self.pieces(as_operand(top), width) + _opened(" / ", self.pieces(as_base(bottom), inner))
+            case tree.Brackets(items, fences):
+                return self._listed(items, fences, inner)
+            case tree.Power(base, exponent) if base == tree.E:
+                return self.pieces(tree.Call("exp", (exponent,)), width)
+            case tree.Power(base, exponent):
+                return _closed(self.pieces(as_base(base), inner), tree.Power(Glyph(""), exponent))
+            case tree.Call(function, arguments):
+                first_piece, *others = self._listed(arguments, "()", inner - self.slack)
+                return [Piece(Row((tree.Words(function), first_piece.node))), *others]
+            case Row(parts):
+                return self._row(parts, width)
+            case Matrix():
+                return self._matrix(node, width)
+        return [Piece(node)]
+
+    def links(self, sides: Sequence[Node], signs: Sequence[str], width: float) -> list[Piece]:
+        pairs = zip(signs, sides, strict=True)
+        return [
+            piece for sign, side in pairs for piece in _opened(f" {sign} ", self.pieces(side, width - self.slack), True)
+        ]
+
+    def _listed(self, items: Sequence[Node], fences: str, width: float) -> list[Piece]:
+        found: list[Piece] = []
+        for index, item in enumerate(items):
+            found += _closed(self.pieces(item, width), Glyph(fences[1] if index == len(items) - 1 else ", "))
+        return _opened(fences[0], found)
+
+    def _row(self, parts: Sequence[Node], width: float) -> list[Piece]:
+        found: list[Piece] = []
+        for previous, part in zip((None, *parts), parts, strict=False):
+            if isinstance(part, Glyph) and found:
+                found = _closed(found, part)
+            else:
+                first, *rest = self.pieces(part, width - self.slack / 2)
+                found += [replace(first, new_link=previous == _BETWEEN_FORMULAS), *rest]
+        return found
+
+    def _matrix(self, matrix: Matrix, width: float) -> list[Piece]:
+        """Blocks of columns, with dots where the matrix goes on. If one column is too wide, a list of rows."""
+        count, blocks, start = len(matrix.rows[0]), [], 0
+        while start < count:
+            end = start + 1
+            if self.measure(_columns(matrix, start, end)) > width:
+                rows = tuple(row[0] if len(row) == 1 else tree.Brackets(row, "[]") for row in matrix.rows)
+                return self._listed(rows, "()" if count == 1 else "[]", width - self.slack)
+            while end < count and self.measure(_columns(matrix, start, end + 1)) <= width:
+                end += 1
+            blocks.append(Piece(_columns(matrix, start, end), new_link=bool(start)))
+            start = end
+        return blocks
+
+    def lines(self, pieces: Sequence[Piece], width: float) -> Iterator[tuple[Node, bool]]:
+        """Each line, and whether it starts a link."""
+        current: list[Piece] = []
+        used = 0.0
+        sizes = [self.measure(piece.node) for piece in pieces]
+        for index, piece in enumerate(pieces):
+            need = sizes[index]
+            if piece.new_link:  # a link that must be broken starts on a line of its own
+                end = next((k for k in range(index + 1, len(pieces)) if pieces[k].new_link), len(pieces))
+                need = sum(sizes[index:end])
+            if current and (
+                used + need > width or (piece.new_link and index > len(current) and not current[0].new_link)
+            ):
+                yield Row(tuple(each.node for each in current)), current[0].new_link
+                current, used = [], 0.0
+            current.append(piece)
+            used += sizes[index]
+        yield Row(tuple(each.node for each in current)), current[0].new_link
+
+    def aligned(self, formulas: Sequence[Node], width: float) -> list[tuple[Node | None, Node, bool]]:
+        """Lines as a left side (if any), the rest, and whether the rest is to be indented as a continuation."""
+        relations = [each for each in formulas if isinstance(each, tree.Relation)]
+        left = max((self.measure(each.sides[0]) for each in relations), default=0)
+        rests = {id(each): Row(tuple(_linked(each))) for each in relations}
+        fits = all(left + self.measure(rests.get(id(each), each)) <= width for each in formulas)
+        at_signs = fits or (
+            left <= width / 4 and all(left + self._widest_matrix(each) + self.slack <= width for each in formulas)
+        )
+        found: list[tuple[Node | None, Node, bool]] = []
+        for formula in formulas:
+            head = formula.sides[0] if at_signs and isinstance(formula, tree.Relation) else None
+            if fits:
+                found.append((head, rests.get(id(formula), formula), False))
+                continue
+            room = width - (left if at_signs else 0) - self.slack
+            if isinstance(formula, tree.Relation) and head is not None:
+                pieces = self.links(formula.sides[1:], formula.signs, room)
+            else:
+                pieces = self.pieces(formula, room)
+            for index, (line, starts_link) in enumerate(self.lines(pieces, room)):
+                found.append((None if index else head, line, bool(index) and not starts_link))
+        return found
+
+    def _widest_matrix(self, node: Node) -> float:
+        return max((self.measure(part) for part in tree.walk(node) if isinstance(part, Matrix)), default=0)
+
+
+def _linked(relation: tree.Relation) -> Iterator[Node]:
+    for sign, side in zip(relation.signs, relation.sides[1:], strict=True):
+        yield Glyph(f" {sign} ")
+        yield side
+
+
+def _columns(matrix: Matrix, start: int, end: int) -> Node:
+    first, last = start == 0, end == len(matrix.rows[0])
+    bar = matrix.bar - start if matrix.bar is not None and start <= matrix.bar < end else None
+    marks = tuple((i, j - start) for i, j in matrix.marks if start <= j < end)
+    block = Matrix(
+        tuple(row[start:end] for row in matrix.rows),
+        bar,
+        marks,
+        fences=("[" if first else " ") + ("]" if last else " "),
+    )
+    return Row((*([] if first else [tree.DOTS]), block, *([] if last else [tree.DOTS])))
+
+
+def column_groups(widths: Sequence[float], width: float) -> list[list[int]]:
+    """The columns of a table in groups that fit, each led by the first column."""
+    groups = [[0]]
+    for index in range(1, len(widths)):
+        if len(groups[-1]) > 1 and sum(widths[k] for k in groups[-1]) + widths[index] > width:
+            groups.append([0])
+        groups[-1].append(index)
+    return groups

@@ -1,0 +1,129 @@
+"""A Document as one self-contained HTML page: MathML and inline SVG, with no script and no request."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from importlib.resources import files
+
+from math_core import LatexError, LatexToMathML
+
+from exactreg.document import Block, Document, Equations, Inline, Line, Paragraph, Plot, Section, Step, Table
+from exactreg.errors import OutputError, quote
+from exactreg.maths import tree
+from exactreg.maths.tree import Node
+from exactreg.rendering.breaking import Breaker, Piece
+from exactreg.rendering.images import image, plain_line
+from exactreg.rendering.tex_blocks import stacked_matrix
+from exactreg.rendering.tex_maths import Dialect, TexPrinter
+
+# Formulas are cut into pieces that fit a phone, and the browser flows the pieces. Only a matrix wider than a
+# printed page is cut; on a phone it scrolls within its own box.
+_PHONE_WIDTH, _PAGE_WIDTH = 17.0, 40.0
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+def _words(text: str) -> str:
+    return r"\text{" + re.sub(r"[\\{}$%#&^~]", " ", text).replace("_", r"\_") + "}"
+
+
+class _PhoneBreaker(Breaker):
+    def pieces(self, node: Node, width: float) -> list[Piece]:
+        whole = isinstance(node, tree.Matrix | tree.Quotient)
+        return super().pieces(node, _PAGE_WIDTH if whole else width)
+
+
+class _Html:
+    def __init__(self) -> None:
+        self.printer = TexPrinter(Dialect(r" \\ ", r" \\ ", mark=r"{\color[HTML]{0072B2}%s}", words=_words))
+        self.breaker = _PhoneBreaker(self.printer.width, 2.0)
+        self.converter = LatexToMathML(fancy_error=False)
+        self.plots = 0
+
+    def _maths(self, node: Node, display: bool) -> str:
+        source = self.printer(node)[0]
+        try:
+            markup = self.converter.convert_with_local_state(source, displaystyle=False)
+        except LatexError as error:
+            raise OutputError(f"The maths {quote(source)} cannot be set in HTML: {error}") from None
+        return markup.replace("<math", '<math displaystyle="true"', 1) if display else markup
+
+    def _pieces(self, node: Node, display: bool) -> str:
+        return "<wbr>".join(self._maths(piece.node, display) for piece in self.breaker.pieces(node, _PHONE_WIDTH))
+
+    def inline(self, parts: Line) -> str:
+        return "".join(map(self._part, parts))
+
+    def _part(self, part: Inline) -> str:
+        return escape(re.sub(r"[\x00-\x1f]", " ", part)) if isinstance(part, str) else self._pieces(part, False)
+
+    def _lines(self, formulas: Sequence[Node], display: bool = True) -> str:
+        lines = "".join(
+            f'<div class="line">{self._pieces(formula, display).replace("<wbr>", "")}</div>' for formula in formulas
+        )
+        return f'<div class="lines">{lines}</div>'
+
+    def blocks(self, blocks: Sequence[Block], depth: int) -> Iterator[str]:
+        for block in blocks:
+            if isinstance(block, Section):
+                yield from self._section(block, depth)
+            elif isinstance(block, Paragraph):
+                lead = f'<strong class="{block.tone}">{escape(block.lead)}</strong> ' if block.lead else ""
+                yield f"<p>{lead}{self.inline(block.parts)}</p>"
+            elif isinstance(block, Equations):
+                yield f'<div class="display">{self._lines(block.lines)}</div>'
+            elif isinstance(block, Step):
+                operations = self._lines(block.operations, display=False) if block.operations else ""
+                yield f'<div class="display step">{operations}{self._lines([stacked_matrix(block)])}</div>'
+            elif isinstance(block, Table):
+                yield self._table(block)
+            else:
+                yield self._plot(block)
+
+    def _section(self, section: Section, depth: int) -> Iterator[str]:
+        aside = f'<span class="aside">{escape(section.aside)}</span>' if section.aside else ""
+        title, level = self.inline(section.title) + aside, min(depth, 6)
+        opening = '<section class="new-page">' if section.new_page else "<section>"
+        yield f"<details><summary>{title}</summary>" if section.folded else f"{opening}<h{level}>{title}</h{level}>"
+        yield from self.blocks(section.blocks, depth + (not section.folded))
+        yield "</details>" if section.folded else "</section>"
+
+    def _table(self, table: Table) -> str:
+        looks = [' class="words"' if words else "" for words in table.textual_columns]
+
+        def row(cells: Line, tag: str) -> str:
+            return (
+                "<tr>"
+                + "".join(f"<{tag}{look}>{self._part(cell)}</{tag}>" for cell, look in zip(cells, looks, strict=True))
+                + "</tr>"
+            )
+
+        rows = "\n".join(row(cells, "td") for cells in table.rows)
+        return f'<div class="display"><table><thead>{row(table.header, "th")}</thead><tbody>\n{rows}\n</tbody></table></div>'
+
+    def _plot(self, plot: Plot) -> str:
+        self.plots += 1
+        drawing = image(plot, "svg").decode()
+        drawing = re.sub(
+            r' xmlns(:xlink)?="[^"]*"|<style.*?</style>', "", drawing[drawing.index("<svg") :], flags=re.DOTALL
+        )
+        drawing = re.sub(r'( id="|href="#|url\(#)', rf"\g<1>plot{self.plots}-", drawing)  # ids are unique in a page
+        label = escape(f"Plot of {plain_line(plot.y_label)} against {plain_line(plot.x_label)}")
+        return f'<figure role="img" aria-label="{label}">{drawing}</figure>'
+
+
+def page(document: Document) -> str:
+    html = _Html()
+    subtitle = f'<p class="subtitle">{escape(document.subtitle)}</p>\n' if document.subtitle else ""
+    separate = document.blocks and isinstance(document.blocks[0], Section) and document.blocks[0].new_page
+    heading = "" if separate else f"<h1>{html.inline(document.title)}</h1>\n{subtitle}"
+    body = "\n".join(html.blocks(document.blocks, 2))
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n<link rel="icon" href="data:,">\n'
+        f"<title>{escape(plain_line(document.title))}</title>\n"
+        f"<style>\n{files(__package__).joinpath('page.css').read_text('utf-8')}</style>\n</head>\n"
+        f"<body>\n<main>\n{heading}{body}\n</main>\n</body>\n</html>\n"
+    )

@@ -1,0 +1,59 @@
+"""A plot as an SVG, PNG or PDF image, drawn by matplotlib. The same plot gives the same bytes."""
+
+from __future__ import annotations
+
+import io
+import warnings
+
+from exactreg.document import Line, Plot
+from exactreg.maths.plain import plain
+from exactreg.rendering.palette import with_pens
+
+IMAGE_FORMATS = ("png", "svg", "pdf")
+_SETTINGS = {
+    "svg.hashsalt": "exactreg",
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.size": 11,
+}
+_NO_DATES = {
+    "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
+
+
+def plain_line(parts: Line) -> str:
+    return "".join(part if isinstance(part, str) else plain(part) for part in parts)
+
+
+def image(plot: Plot, kind: str) -> bytes:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(6, 3.9), layout="constrained")
+        axes = figure.subplots()
+        for series, pen in with_pens(plot):
+            gap = (float("nan"), float("nan"))
+            points = [point for path in series.paths for point in (*path, gap)]
+            xs, ys = [x for x, _ in points], [y for _, y in points]
+            label, colour = plain_line(series.label) or None, f"#{pen.colour}"
+            if series.kind in ("curve", "guide"):
+                dashes = pen.dashes.replace("dashdotted", "dashdot")
+                axes.plot(
+                    xs, ys, color=colour, linestyle=dashes, linewidth=1.8 if series.kind == "curve" else 1, label=label
+                )
+            else:
+                fill = colour if series.kind == "points" else "none"
+                axes.plot(
+                    xs, ys, "o", color=colour, markerfacecolor=fill, markersize=6 if len(xs) <= 40 else 3, label=label
+                )
+        axes.set(xlim=plot.x_range, ylim=plot.y_range, xlabel=plain_line(plot.x_label), ylabel=plain_line(plot.y_label))
+        axes.spines[["top", "right"]].set_visible(False)
+        if any(series.label for series in plot.series):
+            figure.legend(loc="outside upper center", ncols=3, frameon=False)
+        figure.savefig(buffer := io.BytesIO(), format=kind, dpi=160, metadata=_NO_DATES[kind])
+    return buffer.getvalue()

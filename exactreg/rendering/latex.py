@@ -1,0 +1,100 @@
+"""A Document as a LaTeX article, a fragment for \\input, or a set of macros."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from exactreg.document import Block, Document, Equations, Paragraph, Plot, Section, Step, Table
+from exactreg.errors import InputError, quote
+from exactreg.maths.tree import Node
+from exactreg.rendering.pgfplots import pgfplot
+from exactreg.rendering.tex_blocks import TexBlocks
+from exactreg.rendering.tex_maths import TexPrinter
+from exactreg.rendering.tex_text import NEEDS_T1, escaped
+
+# Line widths in ems, with a little to spare: our own A4 page, and the narrowest of the standard classes.
+_PAGE_WIDTH, _FRAGMENT_WIDTH = 42.0, 32.0
+_HEADINGS = ("section", "subsection", "subsubsection")
+FONTS = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n\\usepackage{amsmath,amssymb}\n"
+PLOTS = "\\usepackage{pgfplots}\n\\pgfplotsset{compat=1.16}\n"
+
+
+def _blocks(blocks: Sequence[Block], tex: TexBlocks, depth: int) -> Iterator[str]:
+    """The source of each block. One that starts with a newline starts a paragraph."""
+    for is_step, group in groupby(blocks, lambda block: isinstance(block, Step)):
+        if is_step:
+            yield from tex.steps([block for block in group if isinstance(block, Step)])
+            continue
+        for block in group:
+            if isinstance(block, Section):
+                title = tex.inline(block.title) + (
+                    rf"\hfill{{\normalfont\normalsize {escaped(block.aside)}}}" if block.aside else ""
+                )
+                yield "\n" + "\\clearpage\n" * block.new_page + rf"\{_HEADINGS[min(depth, 2)]}*{{\boldmath {title}}}"
+                if block.blocks and isinstance(block.blocks[0], Equations | Step):
+                    yield r"\vspace{-\baselineskip}"
+                yield from _blocks(block.blocks, tex, depth + 1)
+            elif isinstance(block, Paragraph):
+                yield "\n" + tex.paragraph(block)
+            elif isinstance(block, Equations):
+                yield tex.equations(block.lines)
+            elif isinstance(block, Table):
+                yield from tex.tables(block)
+            elif isinstance(block, Plot):
+                yield "\\begin{center}\n" + pgfplot(block, tex.inline, r"0.8\linewidth", "6cm") + "\n\\end{center}"
+
+
+def _depth(blocks: Sequence[Block]) -> int:
+    return max((1 + _depth(block.blocks) for block in blocks if isinstance(block, Section)), default=0)
+
+
+def _body(document: Document, tex: TexBlocks) -> str:
+    return "\n".join(_blocks(document.blocks, tex, 0 if _depth(document.blocks) > 2 else 1))
+
+
+def article(document: Document) -> str:
+    tex = TexBlocks(_PAGE_WIDTH)
+    body = _body(document, tex)
+    subtitle = f"\n\\medskip\n{escaped(document.subtitle)}\\par" if document.subtitle else ""
+    heading = f"\\begin{{center}}\n{{\\Large\\bfseries\\boldmath {tex.inline(document.title)}\\par}}{subtitle}\n\\end{{center}}\n"
+    separate = document.blocks and isinstance(document.blocks[0], Section) and document.blocks[0].new_page
+    return (
+        "\\documentclass[11pt,a4paper]{article}\n\\usepackage[margin=2.2cm]{geometry}\n"
+        + FONTS
+        + PLOTS * ("{tikzpicture}" in body)
+        + "\\setlength{\\parindent}{0pt}\n\\setlength{\\parskip}{0.6ex}\n\\setlength{\\emergencystretch}{12em}\n"
+        + "\\allowdisplaybreaks\n\\raggedbottom\n"
+        + ("\\pagestyle{empty}\n\\begin{document}\n" if separate else "\\begin{document}\n" + heading)
+        + f"{body}\n\\end{{document}}\n"
+    )
+
+
+def _needs(body: str) -> str:
+    packages = "amsmath,amssymb" + ",pgfplots" * ("{tikzpicture}" in body)
+    return f"% Needs \\usepackage{{{packages}}}\n" + "% Needs \\usepackage[T1]{fontenc}\n" * bool(NEEDS_T1.search(body))
+
+
+def fragment(document: Document) -> str:
+    """A lone part goes without its heading, so that it can stand inside the lecturer's own text."""
+    tex = TexBlocks(_FRAGMENT_WIDTH)
+    (first, *rest) = document.blocks or (Paragraph(()),)
+    lone = not rest and isinstance(first, Section) and _depth(first.blocks) == 0
+    body = "\n".join(_blocks(first.blocks, tex, 2)) if lone and isinstance(first, Section) else _body(document, tex)
+    settings = "\\allowdisplaybreaks\\setlength{\\emergencystretch}{12em}\\setlength{\\parindent}{0pt}"
+    return f"{_needs(body)}\\begingroup{settings}\n{body}\n\\par\\endgroup\n"
+
+
+def macros(prefix: str, values: Mapping[str, Node]) -> str:
+    """One command for each value, named by the prefix and the value's name."""
+    if not re.fullmatch(r"[A-Za-z]{1,40}", prefix) or prefix.startswith("end"):
+        raise InputError(
+            f"--macros: {quote(prefix)} cannot start the name of a LaTeX command. Use letters only, such as cubic."
+        )
+    printer = TexPrinter()
+    body = "".join(
+        f"\\newcommand{{\\{prefix}{name}}}{{\\ensuremath{{{printer(node)[0].strip()}}}}}\n"
+        for name, node in values.items()
+    )
+    return _needs(body) + body

@@ -1,0 +1,146 @@
+"""The blocks of a Document as LaTeX that fits a given width. They need only amsmath and amssymb, and define nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from exactreg.document import Inline, Line, Paragraph, Step, Table
+from exactreg.maths import tree
+from exactreg.maths.tree import Node
+from exactreg.rendering.breaking import Breaker, column_groups
+from exactreg.rendering.tex_maths import TEX, Dialect, TexPrinter
+from exactreg.rendering.tex_text import escaped, text_width
+
+# Each size, and a cautious figure for how much it narrows a matrix.
+_SIZES = (("", 1.0), (r"\small", 0.94), (r"\footnotesize", 0.87), (r"\scriptsize", 0.8))
+_SLACK = 2.0
+_LONGEST_INLINE = 12.0
+_TABLE_GAP = 1.25
+
+
+class TexBlocks:
+    def __init__(self, width: float, dialect: Dialect = TEX, table_rows: int = 24) -> None:
+        self.width, self.table_rows = width, table_rows
+        self.printer = TexPrinter(dialect)
+        self.breaker = Breaker(self.printer.width, _SLACK)
+
+    def inline(self, parts: Line) -> str:
+        return "".join(map(self._inline, parts))
+
+    def _inline(self, part: Inline) -> str:
+        if isinstance(part, str):
+            return escaped(part)
+        source, width = self.printer(part)
+        if width <= _LONGEST_INLINE:
+            return rf"\({source.strip()}\)"
+        return " ".join(
+            rf"\({self.printer(piece.node)[0].strip()}\)" for piece in self.breaker.pieces(part, _LONGEST_INLINE)
+        )
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        return (rf"\textbf{{{escaped(paragraph.lead)}}} " if paragraph.lead else "") + self.inline(paragraph.parts)
+
+    def aligned_rows(self, formulas: Sequence[Node], width: float) -> list[str]:
+        """One line of an alignment for each line of the formulas."""
+        printer, rows = self.printer, []
+        for head, rest, continued in self.breaker.aligned(formulas, width):
+            left, right = "" if head is None else printer(head)[0], printer(rest)[0]
+            rows.append(
+                rf"{left} &\quad {right}"
+                if continued
+                else f"{left} &{right.removeprefix('{} ') if head is not None else right}"
+            )
+        return rows
+
+    def equations(self, formulas: Sequence[Node]) -> str:
+        size, scale = "", 1.0
+        if max(map(self.printer.width, formulas)) <= self.width:
+            if len(formulas) == 1:
+                return f"\\[\n{self.printer(formulas[0])[0]}\n\\]"
+        else:
+            matrices = [part for formula in formulas for part in _matrices(formula)]
+            if matrices:
+                size, scale = self._size_for(max(map(self.printer.width, matrices)) + 2.5 * _SLACK)
+        return _sized(size, _alignment(self.aligned_rows(formulas, self.width / scale)))
+
+    def _size_for(self, width: float) -> tuple[str, float]:
+        return next((each for each in _SIZES if width * each[1] <= self.width), _SIZES[2])
+
+    def operations(self, step: Step) -> tuple[str, float]:
+        printed = [self.printer(each) for each in step.operations]
+        if len(printed) < 2:
+            return printed[0] if printed else ("", 0)
+        sources = [source for source, _ in printed]
+        symbolic = any(len(source) > 60 and "frac" in source for source in sources)
+        sources = [source.replace(r"\frac", r"\dfrac") if symbolic else source for source in sources]
+        body = self.printer.row_end("".join(sources)).join(sources)
+        return rf"\begin{{array}}{{l}} {body} \end{{array}}", max(width for _, width in printed) + 1
+
+    def step_rows(self, steps: Sequence[Step]) -> tuple[list[str], float]:
+        """Each step as a line of an alignment, and the width of them all."""
+        operations, matrices = [self.operations(step) for step in steps], [self.printer(step.matrix) for step in steps]
+        gaps = [r"\approx" if step.rounded else r"\quad" for step in steps]
+        rows = [f"{left} &{gap} {right}" for (left, _), gap, (right, _) in zip(operations, gaps, matrices, strict=True)]
+        return rows, max(width for _, width in operations) + max(width for _, width in matrices) + 1.6
+
+    def steps(self, steps: Sequence[Step]) -> Iterator[str]:
+        rows, width = self.step_rows(steps)
+        size, scale = self._size_for(width)
+        if width * scale <= self.width and size != _SIZES[-1][0]:
+            yield _sized(size, _alignment(rows, r" \\[1ex]"))
+        elif len(steps) > 1:
+            for step in steps:
+                yield from self.steps([step])
+        else:
+            if steps[0].operations:
+                yield self.equations(steps[0].operations)
+            yield self.equations([stacked_matrix(steps[0])])
+
+    def _cell(self, cell: Inline, room: float) -> tuple[str, float]:
+        if isinstance(cell, str):
+            source, width = escaped(cell), text_width(cell)
+        else:
+            source, width = self.printer.cell(cell)
+            source = rf"\({source.strip()}\)" if width <= room else self._inline(cell)
+        return (
+            (source, width) if width <= room else (rf"\parbox[t]{{{room:.1f}em}}{{\raggedright {source}\strut}}", room)
+        )
+
+    def tables(self, table: Table) -> Iterator[str]:
+        cells = [
+            [self._cell(cell, self.width / 2 - 2 * _TABLE_GAP) for cell in row] for row in (table.header, *table.rows)
+        ]
+        widths = [max(width for _, width in column) + _TABLE_GAP for column in zip(*cells, strict=True)]
+        size, scale = self._size_for(sum(widths))
+        aligned = ["l" if words else "r" for words in table.textual_columns]
+        for group in column_groups(widths, self.width / scale):
+            header, *rows = [" & ".join(row[k][0] for k in group) for row in cells]
+            row_end = self.printer.row_end("".join(rows)).rstrip() + "\n"
+            count = self.table_rows // (2 if r"\dfrac" in "".join(rows) or r"\parbox" in "".join(rows) else 1)
+            for start in range(0, len(rows), count):
+                body = row_end.join("{}" + row if row.startswith("*") else row for row in rows[start : start + count])
+                yield (
+                    f"\\begin{{center}}{size}\n\\begin{{tabular}}{{{aligned[0]}|{''.join(aligned[k] for k in group[1:])}}}\n"
+                    f"{header} \\\\ \\hline\n\\rule{{0pt}}{{2.6ex}}{body}\n\\end{{tabular}}\n\\end{{center}}"
+                )
+
+
+def stacked_matrix(step: Step) -> Node:
+    return tree.Row((tree.Glyph("≈"), step.matrix)) if step.rounded else step.matrix
+
+
+def _matrices(node: Node) -> Iterator[Node]:
+    if isinstance(node, tree.Matrix):
+        yield node
+    elif isinstance(node, tree.Relation | tree.Row | tree.Product | tree.Sum):
+        for part in tree.children(node):
+            yield from _matrices(part)
+
+
+def _alignment(rows: Sequence[str], row_end: str = r" \\") -> str:
+    return "\\begin{align*}\n" + f"{row_end}\n".join(rows) + "\n\\end{align*}"
+
+
+def _sized(size: str, source: str) -> str:
+    # Without the \par, the smaller line spacing would reach back into the paragraph before.
+    return f"\\par\\nopagebreak{{{size}\\vspace{{-\\baselineskip}}\n{source}}}\n" if size else source
