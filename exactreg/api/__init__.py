@@ -1,0 +1,1 @@
+"""The Python front: the only place, with `cli`, that joins the layers."""

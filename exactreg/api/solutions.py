@@ -1,0 +1,360 @@
+"""`fit`, `solve` and `read_data`, and the solutions that they return."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+from typing import Any, Generic, TypeVar, Unpack
+
+from flint import arb
+
+from exactreg.algebra.operations import Operation, Swap
+from exactreg.algebra.solutions import SolutionSet, shortest_member
+from exactreg.algebra.systems import SolvedSystem, System, SystemCases, solve_system
+from exactreg.api.files import write_whole
+from exactreg.api.output import Output
+from exactreg.arithmetic.precision import Certified
+from exactreg.arithmetic.scalars import Rows, Scalar, exact_of
+from exactreg.document import Document
+from exactreg.errors import InputError, located
+from exactreg.explaining import records
+from exactreg.explaining.style import Style, style_of
+from exactreg.explaining.systems import explain_system
+from exactreg.options import FitOptions, SolveOptions, StyleOptions, TableOptions, picked, validated
+from exactreg.reading import problems
+from exactreg.reading.characters import Location, is_file
+from exactreg.reading.columns import UnclearInputs
+from exactreg.reading.datasets import Dataset
+from exactreg.reading.systems import read_system
+from exactreg.regression.descent import Descent
+from exactreg.regression.problem import Problem
+from exactreg.regression.routes import PinvRoute
+from exactreg.regression.solving import FitCases, SolvedFit, solve_fit
+from exactreg.rendering import latex
+
+Solved = TypeVar("Solved", SolvedFit, SolvedSystem)
+Value = TypeVar("Value")
+
+
+def _plain_symbols(expression: Any) -> Any:
+    """Users' own `Symbol("a")` is not equal to our real one."""
+    import sympy
+
+    return expression.xreplace({each: sympy.Symbol(each.name) for each in expression.free_symbols})
+
+
+def sympy_of(value: Scalar | None) -> Any:
+    """A scalar in SymPy: exact, or a Float with 20 correct digits."""
+    import sympy
+
+    from exactreg.arithmetic.symbolic import to_sympy
+
+    if value is None:
+        return None
+    if isinstance(value, arb):
+        return sympy.Float(records.decimal_source(value), 20)
+    return _plain_symbols(to_sympy(exact_of(value)))
+
+
+def _matrix(rows: Rows) -> Any:
+    import sympy
+
+    return sympy.ImmutableMatrix([[sympy_of(entry) for entry in row] for row in rows])
+
+
+def _column(values: Sequence[Scalar] | None) -> Any:
+    return None if values is None else _matrix(tuple(zip(values)))
+
+
+def _step(operation: Operation) -> Operation:
+    return operation if isinstance(operation, Swap) else replace(operation, factor=sympy_of(operation.factor))
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One case of a problem with parameters. `when` holds SymPy relations, and `solution` is None if there is none."""
+
+    when: tuple[Any, ...]
+    status: str
+    solution: Any
+
+
+def _status(solutions: SolutionSet | None) -> str:
+    return "none" if solutions is None else "family" if solutions.free else "unique"
+
+
+class _Solution(Output, Generic[Solved]):
+    def __init__(
+        self,
+        build: Callable[[bool], Any],
+        entries: int,
+        unknowns: Sequence[str],
+        options: dict[str, Any],
+        inputs: Sequence[Location],
+    ) -> None:
+        super().__init__(picked(options, StyleOptions), inputs)
+        if self._options:
+            style_of(self._options)  # report a bad option now, not when the result is first shown
+        self._unknowns = unknowns
+        self._certified: Certified[Any] = Certified(build, entries)
+        self._certified.use(lambda _: None)
+
+    def _one(self, ask: Callable[[Solved], Value]) -> Value:
+        def checked(result: Any) -> Value:
+            if isinstance(result, FitCases | SystemCases):
+                raise InputError("The answer depends on the parameters, so there is no one such value. Look in .cases.")
+            return ask(result)
+
+        return self._certified.use(checked)
+
+    def _affine(self, parts: Sequence[Scalar], solutions: SolutionSet) -> Any:
+        import sympy
+
+        free = (sympy.Symbol(self._unknowns[index]) for index in solutions.free)
+        return sympy.Add(
+            sympy_of(parts[0]), *(sympy_of(part) * name for part, name in zip(parts[1:], free, strict=True))
+        )
+
+    def _vector(self, solutions: SolutionSet | None) -> Any:
+        import sympy
+
+        return solutions and sympy.ImmutableMatrix([self._affine(parts, solutions) for parts in solutions.values])
+
+    @property
+    def status(self) -> str:
+        """`unique`, `family`, `none`, `cases` or `iterated`."""
+
+        def status(result: Any) -> str:
+            if isinstance(result, FitCases | SystemCases):
+                return "cases"
+            return "iterated" if isinstance(getattr(result, "route", None), Descent) else _status(result.solutions)
+
+        return self._certified.use(status)
+
+    @property
+    def solution(self) -> Any:
+        """One value for each unknown, in the free symbols if there are any. None if there is no solution."""
+        return self._one(lambda result: self._vector(result.solutions))
+
+    beta = solution
+
+    @property
+    def free(self) -> tuple[Any, ...]:
+        import sympy
+
+        indices = self._one(lambda result: result.solutions.free if result.solutions else ())
+        return tuple(sympy.Symbol(self._unknowns[index]) for index in indices)
+
+    @property
+    def rank(self) -> int:
+        return self._one(lambda result: result.rank)
+
+    @property
+    def exact(self) -> bool:
+        """False if the values are decimals with 20 correct digits."""
+        return bool(self._certified.use(lambda result: getattr(result, "exact", True)))
+
+    @property
+    def steps(self) -> tuple[Operation, ...]:
+        """The row operations of the elimination, with SymPy factors. Their rows count from 0."""
+        return self._one(lambda result: tuple(map(_step, result.elimination.operations)))
+
+    @property
+    def start(self) -> Any:
+        return self._one(lambda result: _matrix(result.elimination.start))
+
+    @property
+    def echelon(self) -> Any:
+        return self._one(lambda result: _matrix(result.elimination.echelon))
+
+    @property
+    def min_norm(self) -> Any:
+        """The shortest solution."""
+        return self._one(lambda result: result.solutions and _column(shortest_member(result.solutions)))
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        """Empty unless the status is `cases`."""
+        import sympy
+
+        def case(conditions: Any, solutions: SolutionSet | None) -> Case:
+            fixed = (sympy.Eq(_plain_symbols(name), _plain_symbols(value)) for name, value in conditions.fixed.items())
+            nonzero = (sympy.Ne(_plain_symbols(each), 0) for each in conditions.assumptions.nonzero)
+            return Case((*fixed, *nonzero), _status(solutions), self._vector(solutions))
+
+        if self.status != "cases":
+            return ()
+        return self._certified.use(
+            lambda result: tuple(case(when, each.solutions) for when, each in result.split.cases)
+        )
+
+    def macros(self, name: str, **options: Unpack[StyleOptions]) -> str:
+        """LaTeX commands, such as \\<name>Beta, for the numbers of this solution."""
+        from exactreg.explaining.macros import macro_values
+
+        return latex.macros(name, self._certified.use(partial(macro_values, style=self._style(options))))
+
+    def save_macros(self, path: Location, name: str) -> None:
+        write_whole(path, self.macros(name), self._inputs)
+
+    def __repr__(self) -> str:
+        return f"<exactreg.{type(self).__name__}: {self.status}>"
+
+
+class Solution(_Solution[SolvedSystem]):
+    """The solutions of a linear system, with the working."""
+
+    def __init__(self, system: System, options: dict[str, Any], inputs: Sequence[Location] = ()) -> None:
+        super().__init__(
+            partial(solve_system, system), len(system.rows) * len(system.rows[0]), system.unknowns, options, inputs
+        )
+
+    def _document(self, style: Style) -> Document:
+        return self._certified.use(lambda result: explain_system(result, style))
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._certified.use(records.system_record)
+
+
+class Fit(_Solution[SolvedFit]):
+    """A least-squares fit, with the working. Values are immutable SymPy objects, and None where undefined."""
+
+    def __init__(self, problem: Problem, options: dict[str, Any], inputs: Sequence[Location] = ()) -> None:
+        self._problem = problem
+        super().__init__(
+            partial(solve_fit, problem),
+            len(problem.data) * len(problem.terms),
+            records.unknown_names(problem),
+            options,
+            inputs,
+        )
+
+    def _document(self, style: Style) -> Document:
+        from exactreg.explaining.fits import explain_fit
+
+        return self._certified.use(lambda result: explain_fit(result, style))
+
+    def _plot_document(self, style: Style) -> Document:
+        return self._document(replace(style, only=("answer",) if self._problem.symbols else ("plot",)))
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._certified.use(records.fit_record)
+
+    @property
+    def design(self) -> Any:
+        return self._certified.use(lambda result: _matrix(result.normal.design.rows))
+
+    @property
+    def gram(self) -> Any:
+        return self._certified.use(lambda result: _matrix(result.normal.gram))
+
+    @property
+    def moment(self) -> Any:
+        return self._certified.use(lambda result: _column(result.normal.moment))
+
+    @property
+    def function(self) -> Any:
+        """f, as an expression in x, or in the inputs' names."""
+        import sympy
+
+        from exactreg.arithmetic.evaluating import exact
+        from exactreg.arithmetic.symbolic import to_sympy
+
+        terms = (_plain_symbols(to_sympy(exact(term))) for term in self._problem.terms)
+        return sympy.Add(*(value * term for value, term in zip(self.beta, terms, strict=True)))
+
+    def predict(self, *at: Any) -> Any:
+        """f at one point. For a list of points, a list."""
+        with located("predict"):
+            many, points = problems.read_points_to_predict(
+                at[0] if len(at) == 1 else at, self._problem.data, self._problem.symbols
+            )
+            values = self._one(
+                lambda fit: [self._affine(fit.statistics.prediction(point), fit.solutions) for point in points]
+            )
+        return values if many else values[0]
+
+    @property
+    def fitted(self) -> Any:
+        return self._one(lambda fit: _column(list(map(fit.statistics.fitted, range(len(self._problem.data))))))
+
+    @property
+    def residuals(self) -> Any:
+        return self._one(lambda fit: _column(list(map(fit.statistics.residual, range(len(self._problem.data))))))
+
+    @property
+    def rss(self) -> Any:
+        return self._one(lambda fit: sympy_of(fit.statistics.rss))
+
+    @property
+    def r_squared(self) -> Any:
+        return self._one(lambda fit: sympy_of(fit.statistics.r_squared))
+
+    @property
+    def rmse(self) -> Any:
+        return self._one(lambda fit: sympy_of(fit.statistics.rmse))
+
+    @property
+    def residual_sd(self) -> Any:
+        return self._one(lambda fit: sympy_of(fit.statistics.residual_sd))
+
+    @property
+    def standard_errors(self) -> Any:
+        return self._one(lambda fit: _column(fit.statistics.standard_errors))
+
+    @property
+    def pinv(self) -> Any:
+        """The pseudo-inverse, with `method="pinv"`."""
+        return self._one(lambda fit: _matrix(fit.route.rows) if isinstance(fit.route, PinvRoute) else None)
+
+    @property
+    def iterates(self) -> tuple[Any, ...] | None:
+        """The coefficients after each update of a descent."""
+
+        def iterates(fit: SolvedFit) -> tuple[Any, ...] | None:
+            route = fit.route
+            return (
+                tuple(_column(route.iterate(k + 1)) for k in range(route.updates))
+                if isinstance(route, Descent)
+                else None
+            )
+
+        return self._one(iterates)
+
+
+def files_among(*sources: Any) -> list[Location]:
+    """Those of the arguments that were read from files."""
+    found = [source.source.label if isinstance(source, Dataset) else source for source in sources]
+    return [
+        each
+        for each in found
+        if isinstance(each, PathLike) or (isinstance(each, str) and len(each) < 1024 and is_file(each))
+    ]
+
+
+def read_data(path: Any, **options: Unpack[TableOptions]) -> Dataset:
+    """A table from a CSV, text, xlsx or ods file, or a DataFrame, to pass to `fit` or `compare`."""
+    dataset = problems.read_dataset(path, None, validated(options, TableOptions))
+    with suppress(UnclearInputs):  # a basis may yet name them
+        problems.load_data(dataset, problems.chosen_columns(dataset), ())
+    return dataset
+
+
+def fit(data: Any = None, target: Any = None, /, **options: Unpack[FitOptions]) -> Fit:
+    """Fit a model by least squares: `fit(xs, ys)`, `fit(table)` or `fit(points=...)`."""
+    given = validated(options, FitOptions)
+    if data is None and "points" not in given and "x" in given and "y" in given:
+        data, target = given.pop("x"), given.pop("y")
+    return Fit(problems.read_fit(problems.read_dataset(data, target, given), given), given, files_among(data))
+
+
+def solve(system: Any, right: Any = None, /, **options: Unpack[SolveOptions]) -> Solution | Fit:
+    """Solve a linear system: `solve(A, b)`, an augmented matrix, typed equations or a file."""
+    given = validated(options, SolveOptions)
+    read = read_system(system, right, problems.read_symbols(given))
+    if given.get("least_squares"):
+        return Fit(problems.least_squares_of(read, given), given, files_among(system))
+    return Solution(problems.plain_system(read, given), given, files_among(system))

@@ -1,0 +1,48 @@
+"""The `exactreg` command."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from exactreg.cli.commands import cli
+from exactreg.errors import Error
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def _protected(arguments: Sequence[str]) -> list[str]:
+    """Maths that starts with a minus sign, with a space put before it so that it is not taken for an option."""
+    return [
+        f" {each}"
+        if re.match(r"-[^-]", each) and re.search(r"[\s|;=]", each) and not re.match(r"-o\S*\.\w+$", each)
+        else each
+        for each in arguments
+    ]
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        # Passing the arguments also keeps click from expanding x1*x2 as a wildcard on Windows.
+        status = cli.main(_protected(arguments), "exactreg", standalone_mode=False)
+    except Error as error:
+        click.echo(f"exactreg: {error}", err=True)
+        return BAD_INPUT
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except MemoryError:
+        click.echo("exactreg: the problem does not fit in this computer's memory. Use a smaller one.", err=True)
+        return BAD_INPUT
+    return int(status or 0)
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))
