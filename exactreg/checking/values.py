@@ -1,0 +1,214 @@
+"""A number on a student's path, and whether what they typed is that number.
+
+A `Value` follows the path three ways at once. Its shadow is exact, and takes over the student's number after a
+slip, so that one slip is one mistake. Its true value ignores slips. Its range covers whatever the student's
+rounded figures allow.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal, TypeAlias
+
+from flint import arb, fmpq
+
+from exactreg.arithmetic.evaluating import rational_of
+from exactreg.arithmetic.field import Formal
+from exactreg.arithmetic.scalars import Scalar, agree
+from exactreg.maths.tree import ONE, ZERO
+
+Range: TypeAlias = tuple[fmpq, fmpq]
+Outcome: TypeAlias = Literal["exact", "rounded", "chopped", "wrong"]
+
+_HALF = fmpq(1, 2)
+_TINY, _GRID = arb(2) ** -400, 2**96
+
+
+def same(left: Scalar, right: Scalar) -> bool:
+    if type(left) is fmpq and type(right) is fmpq:
+        return bool(left == right)
+    if isinstance(left, Formal) != isinstance(right, Formal):
+        return False
+    return agree(left, right)
+
+
+def is_nil(value: Scalar) -> bool:
+    return not value if type(value) is fmpq else same(value, ZERO)
+
+
+def near(value: Scalar) -> fmpq:
+    """A rational close enough to an irrational value to serve as the end of a range."""
+    if not isinstance(value, arb):
+        return value  # type: ignore[no-any-return]
+    if abs(value) < _TINY or value.contains(0):
+        return ZERO
+    mantissa, exponent = (int(part) for part in value.mid().man_exp())
+    spare = max(mantissa.bit_length() - _GRID.bit_length(), 0)
+    return fmpq(mantissa >> spare) * fmpq(2) ** min(exponent + spare, 100_000)
+
+
+def hull(values: Iterable[Scalar]) -> Range | None:
+    ends = list(values)
+    if any(isinstance(end, Formal) for end in ends):
+        return None
+    points = [near(end) for end in ends]
+    return min(points), max(points)
+
+
+class Value:
+    __slots__ = ("range", "shadow", "true", "written")
+
+    def __init__(self, shadow: Scalar, true: Scalar = None, written: Scalar = None, range: Range | None = None) -> None:
+        self.shadow = shadow
+        self.true = shadow if true is None else true
+        self.written = shadow if written is None else written
+        self.range = range
+
+    @property
+    def slipped(self) -> bool:
+        return self.true is not self.shadow and not same(self.true, self.shadow)
+
+    @property
+    def ends(self) -> Range:
+        return self.range or (near(self.shadow), near(self.shadow))
+
+    def widened(self, slack: fmpq) -> Value:
+        if isinstance(self.shadow, Formal):
+            return self
+        low, high = self.ends
+        return Value(self.shadow, self.true, self.written, (low - slack, high + slack))
+
+    def _combine(self, other: Any, operation: Callable[[Any, Any], Any]) -> Value:
+        if not isinstance(other, Value):
+            other = Value(other)
+        shadow = operation(self.shadow, other.shadow)
+        true = written = None
+        divides = operation is operator.truediv
+        if (self.true is not self.shadow or other.true is not other.shadow) and not (divides and is_nil(other.true)):
+            true = operation(self.true, other.true)
+        if self.range is None and other.range is None:
+            return Value(shadow, true)
+        if not (divides and is_nil(other.written)):
+            written = operation(self.written, other.written)
+        if isinstance(self.shadow, Formal) or isinstance(other.shadow, Formal):
+            return Value(shadow, true, written)
+        low, high = other.ends
+        if divides and low <= 0 <= high:
+            return Value(shadow, true, written, hull([shadow, shadow if written is None else written]))
+        return Value(shadow, true, written, hull([operation(a, b) for a in self.ends for b in (low, high)]))
+
+    def __add__(self, other: Any) -> Value:
+        return self._combine(other, operator.add)
+
+    def __sub__(self, other: Any) -> Value:
+        return self._combine(other, operator.sub)
+
+    def __mul__(self, other: Any) -> Value:
+        return self._combine(other, operator.mul)
+
+    def __truediv__(self, other: Any) -> Value:
+        if is_nil(other.shadow if isinstance(other, Value) else other):
+            raise ZeroDivisionError
+        return self._combine(other, operator.truediv)
+
+    def __neg__(self) -> Value:
+        return self * -ONE
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+
+NOUGHT, UNIT = Value(ZERO), Value(ONE)
+Grid: TypeAlias = tuple[tuple[Value, ...], ...]
+
+
+def grid_of(rows: Iterable[Iterable[Scalar]]) -> Grid:
+    return tuple(tuple(map(Value, row)) for row in rows)
+
+
+def track(
+    grid: Iterable[Iterable[Value]], name: Literal["shadow", "true", "written"]
+) -> tuple[tuple[Scalar, ...], ...]:
+    return tuple(tuple(getattr(value, name) for value in row) for row in grid)
+
+
+def half_unit(digits: Decimal) -> fmpq:
+    """Half a unit in the last place typed."""
+    return fmpq(10) ** int(digits.as_tuple().exponent) / 2
+
+
+def of_decimal(digits: Decimal) -> Value:
+    """A typed decimal, with the range of the numbers that round to it."""
+    return Value(rational_of(digits)).widened(half_unit(digits))
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """What stands in one place. The value's range is what its decimals may stand for; `literal` is set for a bare number."""
+
+    value: Value
+    literal: Decimal | fmpq | None = None
+
+    @property
+    def point(self) -> Scalar:
+        return self.value.written
+
+    @property
+    def is_decimal(self) -> bool:
+        return self.value.range is not None
+
+
+def _meet(first: Range, second: Range) -> bool:
+    return bool(first[0] <= second[1] and second[0] <= first[1])
+
+
+def outcome_of(typed: Typed, expected: Value) -> Outcome:
+    value, literal = typed.value, typed.literal
+    if same(value.shadow, expected.shadow):
+        return "exact"
+    if isinstance(value.shadow, Formal) or isinstance(expected.shadow, Formal):
+        return "wrong"
+    if value.range:
+        if _meet(value.range, expected.ends):
+            return "rounded"
+        if isinstance(literal, Decimal):
+            point, unit = value.shadow, 2 * half_unit(literal)
+            low, high = expected.ends
+            if (point >= 0 and point <= high and low < point + unit) or (
+                point <= 0 and point >= low and high > point - unit
+            ):
+                return "chopped"
+    elif isinstance(literal, fmpq) and literal.q == 1 and (expected.range or isinstance(expected.shadow, arb)):
+        if _meet((literal - _HALF, literal + _HALF), expected.ends):
+            return "rounded"
+    elif expected.range and same(value.shadow, expected.written):
+        return "rounded"
+    return "wrong"
+
+
+def judge(typed: Typed, expected: Value) -> tuple[Outcome, Value]:
+    """How the typed number compares, and the value to go on with."""
+    outcome = outcome_of(typed, expected)
+    if outcome != "exact" and expected.slipped:
+        true = Value(expected.true)
+        if expected.range and not isinstance(expected.true, Formal):
+            true = true.widened(expected.range[1] - expected.range[0])
+        returned = outcome_of(typed, true)
+        if returned == "exact" or (outcome == "wrong" and returned != "wrong"):
+            outcome, expected = returned, true
+    point = typed.point
+    if outcome == "wrong":
+        return outcome, Value(point, expected.true, point, typed.value.range)
+    if same(point, expected.shadow):
+        return outcome, Value(expected.shadow, expected.true)
+    # The student may have gone on with more digits of their own figure than they wrote down.
+    own = [expected.written] if typed.value.range and _meet(typed.value.range, (near(expected.written),) * 2) else []
+    return outcome, Value(expected.shadow, expected.true, point, hull([point, expected.shadow, *own]))
+
+
+def fits(typed: Typed, candidate: Scalar) -> bool:
+    """Whether the typed number is the candidate, to the places typed."""
+    return outcome_of(typed, Value(candidate)) in ("exact", "rounded")
