@@ -12,7 +12,7 @@ from exactreg.errors import Error, InputError, LimitError, OutputError, Undecide
 
 if TYPE_CHECKING:
     from exactreg.algebra.operations import AddMultiple, Scale, Swap
-    from exactreg.api.checking import Report, check
+    from exactreg.api.checking import ClassReport, Report, check
     from exactreg.api.comparing import Comparison, compare
     from exactreg.api.generating import Problems, generate
     from exactreg.api.sheets import Sheet, sheet
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AddMultiple",
+    "ClassReport",
     "Comparison",
     "Error",
     "Fit",
@@ -45,7 +46,7 @@ __all__ = [
 # Each name is imported on first use, so that `exactreg --help` starts at once.
 _HOMES = {
     "algebra.operations": ("AddMultiple", "Scale", "Swap"),
-    "api.checking": ("Report", "check"),
+    "api.checking": ("ClassReport", "Report", "check"),
     "api.comparing": ("Comparison", "compare"),
     "api.generating": ("Problems", "generate"),
     "api.sheets": ("Sheet", "sheet"),

@@ -97,6 +97,7 @@ class CompareOptions(DataOptions, ObjectiveOptions, NumberOptions, total=False):
 class MarkingOptions(TypedDict, total=False):
     require: Annotated[Maths, 'Stages whose absence is a mistake: "design,elimination,answer".', "STAGES"]
     hint: Annotated[bool, "Give the place of the first mistake, and no right values."]
+    exercise: Annotated[int, "Mark only this exercise of each hand-in.", "N"]
 
 
 class RecipeOptions(TypedDict, total=False):
@@ -117,6 +118,11 @@ class ClassOptions(TypedDict, total=False):
     variants: Annotated[int, "The number of variants.", "N"]
     roster: Annotated[Maths, "A table of students, each of whom gets a variant.", "FILE"]
     seed: Annotated[int, "The seed of the generated data. Overrides the worksheet's own.", "N"]
+
+
+class SheetOptions(ClassOptions, total=False):
+    solutions: Annotated[bool, "Give the worked solutions with the questions."]
+    key: Annotated[bool, "Give only the compact answer key."]
 
 
 @dataclass(frozen=True, slots=True)

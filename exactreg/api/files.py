@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 import secrets
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from exactreg.errors import OutputError, quote
@@ -23,6 +25,7 @@ SUFFIXES = {
     ".pdf": "latex",
     ".csv": "csv",
 }
+SUFFIX_OF = {name: suffix for suffix, name in reversed(SUFFIXES.items())} | {"beamer": ".tex", "pdf": ".pdf"}
 _COMPILERS = {
     "latexmk": ["-norc", "-pdf", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"],
     "tectonic": ["--untrusted"],
@@ -77,6 +80,22 @@ def write_output(path: Location, text: str, inputs: Iterable[Location] = ()) -> 
     write_whole(
         path, compiled_pdf(text) if suffix == ".pdf" else "\ufeff" * (suffix == ".csv" and not text.isascii()) + text
     )
+
+
+def write_new(path: Location, text: str) -> None:
+    """Write a form, but never over one that may have been filled in."""
+    if os.path.exists(path):
+        raise OutputError(f"{path} exists already, and may hold working. Choose another name.")
+    write_whole(path, text)
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """People's names as file names that are safe anywhere and all different."""
+    found: dict[str, None] = {}
+    for name in names:
+        stem = re.sub(r"[\W_]+", "-", name.replace("'", "").casefold()).strip("-")[:60] or "student"
+        found[next(each for k in count(1) if (each := stem if k == 1 else f"{stem}-{k}") not in found)] = None
+    return list(found)
 
 
 def make_folder(path: Location) -> Path:

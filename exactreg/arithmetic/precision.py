@@ -57,14 +57,14 @@ class Certified(Generic[Result]):
         """`build` is told whether to work exactly."""
         self._build = build
         self._cap = min(CAP_BITS, max(2 * FIRST_BITS, _BIT_BUDGET // max(entries, 1)))
-        self._bits = FIRST_BITS
+        self.bits = FIRST_BITS
         self._exact = True
         self._result: Result | None = None
 
     def use(self, ask: Callable[[Result], Outcome]) -> Outcome:
         while True:
             try:
-                with precision(self._bits, self._bits >= self._cap):
+                with precision(self.bits, self.bits >= self._cap):
                     if self._result is None:
                         self._result = self._build(self._exact)
                     return ask(self._result)
@@ -73,9 +73,9 @@ class Certified(Generic[Result]):
                 self._exact = False
             except Imprecise as doubt:
                 # One try beyond the cap, for a pivot that was too small to tell from zero there.
-                if self._bits > self._cap:
+                if self.bits > self._cap:
                     why = str(doubt) or "The problem is too ill-conditioned to certify its digits."
-                    raise UndecidedError(f"{why} (Precision tried: {self._bits:,} bits.)") from None
-                wider = self._bits * _GROWTH
-                self._bits = wider if self._bits == self._cap else min(wider, self._cap)
+                    raise UndecidedError(f"{why} (Precision tried: {self.bits:,} bits.)") from None
+                wider = self.bits * _GROWTH
+                self.bits = wider if self.bits == self._cap else min(wider, self._cap)
             self._result = None

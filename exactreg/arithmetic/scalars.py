@@ -26,8 +26,8 @@ Rows: TypeAlias = tuple[Vector, ...]
 class MaybeZero(Exception):
     """A value is zero for some values of the parameters: those that make `factor` zero."""
 
-    def __init__(self, factor: Exact) -> None:
-        self.factor = factor
+    def __init__(self, value: Formal, factor: Exact) -> None:
+        self.value, self.factor = value, factor
 
 
 def in_one_system(values: Sequence[Exact], exact: bool, assumptions: Assumptions) -> tuple[Field | None, list[Scalar]]:
@@ -99,7 +99,7 @@ def is_zero(value: Scalar) -> bool:
         if not field.has_parameters(factor):
             sign(Formal(field, factor, field.one))
         elif (doubt := doubtful_factor(field, factor)) is not None:
-            raise MaybeZero(doubt)
+            raise MaybeZero(value, doubt)
     return False
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -152,3 +153,97 @@ def solve(system: str, **values: Any) -> None:
 def compare(data: str | None, **values: Any) -> None:
     """Compare degrees or bases by their errors."""
     _Destination(values).deliver(lambda: exactreg.compare(data, **_given(values)))
+
+
+def _problem_to_check(values: dict[str, Any]) -> Any:
+    data, system, worksheet = values.pop("data", None), values.pop("system", None), values.pop("worksheet", None)
+    if str(values.get("sheet")).lower().endswith(".toml"):
+        worksheet = values.pop("sheet")
+    if (data is not None or "points" in values) + (system is not None) + (worksheet is not None) != 1:
+        raise InputError(
+            "Say which problem the working is for, with one of --points, --data, --system and --worksheet."
+        )
+    if worksheet is not None:
+        return exactreg.sheet(worksheet, **values)
+    return exactreg.fit(data, **values) if system is None else exactreg.solve(system, **values)
+
+
+@cli.command()
+@click.argument("working", nargs=-1)
+@click.option("--data", metavar="FILE", help="The problem's table.")
+@click.option("--system", metavar="SYSTEM", help="The problem, if it is a plain system.")
+@click.option("--worksheet", metavar="FILE", help="Take the problems from a worksheet.")
+@_takes(
+    options.MarkingOptions,
+    options.FitProblemOptions,
+    options.SystemProblemOptions,
+    options.ClassOptions,
+    options.NumberOptions,
+)
+@click.option("--template", is_flag=True, help="Print an empty working file to fill in.")
+@click.option("--reports", metavar="DIR", help="Also write each student's feedback into this folder.")
+@_writes("csv")
+def check(working: tuple[str, ...], template: bool, reports: str | None, **values: Any) -> int:
+    """Find the mistakes in typed working.
+
+    WORKING is one or more files or folders. The exit status is 1 if there is a mistake.
+    """
+    from exactreg.api import checking, files
+
+    destination, given = _Destination(values), _given(values)
+    marking = {name: given.pop(name) for name in options.options_of(options.MarkingOptions) if name in given}
+    problem = _problem_to_check(given)
+    if template:
+        form = checking.template_for(problem, marking.get("require", ()))
+        files.write_new(destination.path, form) if destination.path else terminal.write(form)
+        return 0
+    if not working:
+        raise InputError("Name a file of working to check, or print an empty one with --template.")
+
+    def marked() -> Any:
+        report = exactreg.check(list(working), problem, **marking)
+        if reports:
+            report.save_reports(reports, destination.format if destination.format not in ("csv", "beamer") else "text")
+        return report
+
+    report = destination.deliver(marked)
+    for error in report.errors:
+        click.echo(f"exactreg: {error}", err=True)
+    return int(report.exit_status)
+
+
+@cli.command()
+@_takes(options.GenerateOptions)
+@_writes()
+def generate(**values: Any) -> None:
+    """Make exercises that are pleasant by hand."""
+    destination = _Destination(values)
+    problems = destination.deliver(lambda: exactreg.generate(**_given(values)))
+    if values["seed"] is None:
+        click.echo(f"The seed was {problems.seed}. Give --seed {problems.seed} for the same problems again.", err=True)
+
+
+@cli.command()
+@click.argument("worksheet")
+@_takes(options.SheetOptions)
+@_writes("pdf")
+def sheet(worksheet: str, **values: Any) -> None:
+    """Set a worksheet, its solutions or its answer key.
+
+    WORKSHEET is a TOML file. If -o names a folder, each student's sheet, form and solution and the key go there.
+    """
+    output = values["output"]
+    if output and (
+        output.endswith(("/", os.sep)) or os.path.isdir(output) or (output != "-" and not os.path.splitext(output)[1])
+    ):
+        format, fragment, _ = (values.pop(name) for name in ("format", "fragment", "output"))
+        with terminal.progress("Working"):
+            exactreg.sheet(worksheet, **_given(values)).save_folder(
+                output, format or ("latex" if fragment else "text"), fragment=fragment
+            )
+        return
+    if values["format"] == "pdf":
+        if not str(output).lower().endswith(".pdf"):
+            raise InputError("--format pdf needs -o with a .pdf file or a folder.")
+        values["format"] = None
+    _Destination(values).deliver(lambda: exactreg.sheet(worksheet, **_given(values)))

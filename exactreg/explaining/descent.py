@@ -68,7 +68,7 @@ def _written_update(notation: Notation, descent: Descent, update: int) -> Iterat
     rule, before, after = descent.rule, descent.iterate(update), descent.iterate(update + 1)
     figures = _figures(notation, before, after)
     assert notation.problem.schedule
-    rate = figures.given(notation.problem.schedule.rate)
+    rate = figures.rate(notation.problem.schedule.rate)
     if rule.sequential:
         point = update % rule.per_epoch
         *row, target = rule.rows[point]
@@ -128,7 +128,7 @@ def explain_descent(notation: Notation, fit: SolvedFit, descent: Descent) -> Ite
     yield from explain_objective(notation)
     yield from _rule(notation, descent)
     start = related(iterate_name(notation, 0), "=", Brackets(tuple(map(figures.given, schedule.start))))
-    yield say("The rate is {}, and we start from {}.", related(_RATE, "=", figures.given(schedule.rate)), start)
+    yield say("The rate is {}, and we start from {}.", related(_RATE, "=", figures.rate(schedule.rate)), start)
     if len(notation.unknowns) <= 12:
         for update in range(min(descent.updates, 12 if notation.style.detail == "full" else 2)):
             yield from _written_update(notation, descent, update)

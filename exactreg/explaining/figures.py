@@ -144,6 +144,11 @@ class Figures:
         typed = self._as_typed(value) if self.typed_decimals else None
         return typed if typed is not None else value if value.height_bits() <= _ANSWER_BITS else self.decimal(value)
 
+    def rate(self, value: Exact) -> Node:
+        """A learning rate, which people write as a decimal wherever it is one."""
+        decimal = terminating(value, _LONGEST_DECIMAL) if isinstance(value, fmpq) else None
+        return self.given(value) if decimal is None else decimal
+
     def row(self, values: Sequence[Scalar]) -> tuple[Node, ...]:
         return tuple(map(self, values))
 

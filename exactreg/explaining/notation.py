@@ -21,7 +21,7 @@ WEIGHTS, IDENTITY, ERROR = Name("W"), Name("I"), Name("E")
 
 
 class Notation:
-    def __init__(self, normal: NormalEquations, style: Style) -> None:
+    def __init__(self, normal: NormalEquations, style: Style, most_points: int | None = None) -> None:
         self.normal, self.style = normal, style
         self.problem = problem = normal.problem
         self.letters = letters = style.letters("algebra" if problem.unknowns else "default")
@@ -34,7 +34,7 @@ class Notation:
         taken = (*problem.symbols, *problem.data.inputs, *(getattr(letters, role) for role in letters.__slots__), "r")
         self.exact_figures = Figures(style, problem.data.decimal, normal.design.field, taken)
         self.figures = self.exact_figures if normal.design.exact else self.exact_figures.all_decimal()
-        self.most_points = 30 if style.detail == "full" else 12
+        self.most_points = most_points or (30 if style.detail == "full" else 12)
 
     def renamed(self, node: Node) -> Node:
         """A formula in the columns, with the input's chosen letter."""

@@ -218,9 +218,11 @@ def explain_moment(notation: Notation) -> Iterator[Block]:
     )
 
 
-def explain_objective(notation: Notation) -> Iterator[Block]:
+def explain_objective(
+    notation: Notation, opening: str = "We look for the coefficients that minimise"
+) -> Iterator[Block]:
     problem = notation.problem
-    yield say("We look for the coefficients that minimise")
+    yield say(opening)
     yield display(related(applied(ERROR, notation.beta), "=", notation.objective))
     if problem.free_intercept and problem.has_ridge:
         assert problem.intercept is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from decimal import Decimal
 
@@ -22,41 +23,65 @@ from exactreg.maths.tree import Node
 
 ASCII_SIGNS = {
     **GREEK_NAMES,
-    **{"−": "-", "·": "*", "×": "x", "≈": "~=", "≠": "!=", "≤": "<=", "≥": ">=", "←": "<-", "→": "->", "↔": "<->"},
-    **{
-        "∈": "in",
-        "ℝ": "R",
-        "⋯": "...",
-        "…": "...",
-        "⋮": ":",
-        "⋱": "...",
-        "∇": "grad ",
-        "∂": "d",
-        "∑": "sum ",
-        "‖": "||",
-        "∗": "*",
-    },
-    **{"ᵀ": "^T", "⁺": "^+", "²": "^2", "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", HAT: "hat"},
+    "−": "-",
+    "·": "*",
+    "×": "x",
+    "≈": "~=",
+    "≠": "!=",
+    "≤": "<=",
+    "≥": ">=",
+    "←": "<-",
+    "→": "->",
+    "↔": "<->",
+    "∈": "in",
+    "ℝ": "R",
+    "⋯": "...",
+    "…": "...",
+    "⋮": ":",
+    "⋱": "...",
+    "∇": "grad ",
+    "∂": "d",
+    "∑": "sum ",
+    "‖": "||",
+    "∗": "*",
+    "ᵀ": "^T",
+    "⁺": "^+",
+    "²": "^2",
+    "‘": "'",
+    "’": "'",
+    "“": '"',
+    "”": '"',
+    "–": "-",
+    "—": "-",
+    HAT: "hat",
 }
 _TO_ASCII = str.maketrans(ASCII_SIGNS)
 _VERBATIM_SIGNS = {
     **GREEK,
-    **{
-        "varphi": "φ",
-        "top": "T",
-        "cdot": "·",
-        "times": "×",
-        "approx": "≈",
-        "le": "≤",
-        "leq": "≤",
-        "ge": "≥",
-        "geq": "≥",
-    },
-    **{"ne": "≠", "neq": "≠", "in": "∈", "to": "→", "leftarrow": "←", "nabla": "∇", "partial": "∂", "sum": "∑"},
+    "varphi": "φ",
+    "top": "T",
+    "cdot": "·",
+    "times": "×",
+    "approx": "≈",
+    "le": "≤",
+    "leq": "≤",
+    "ge": "≥",
+    "geq": "≥",
+    "ne": "≠",
+    "neq": "≠",
+    "in": "∈",
+    "to": "→",
+    "leftarrow": "←",
+    "nabla": "∇",
+    "partial": "∂",
+    "sum": "∑",
     **dict.fromkeys(("dots", "ldots", "cdots"), "…"),
     **dict.fromkeys(("left", "right", "mathbf", "mathrm", "mathbb", "boldsymbol", "text", "mathsf"), ""),
     **dict.fromkeys((",", ";", " ", "quad"), " "),
-    **{"|": "‖", "lVert": "‖", "rVert": "‖", "\\": ";"},
+    "|": "‖",
+    "lVert": "‖",
+    "rVert": "‖",
+    "\\": ";",
 }
 
 
@@ -137,7 +162,7 @@ class PlainPrinter:
     def _product(self, factors: list[Node]) -> str:
         shown = [tree.Brackets((factor,)) if is_fraction(factor) else factor for factor in factors]
         line = self(shown[0])
-        for left, right in zip(shown, shown[1:], strict=False):
+        for left, right in itertools.pairwise(shown):
             line += self.joint(left, right) + self(right)
         return line
 

@@ -42,7 +42,8 @@ class Grid:
         return self.cells[self.starts[index] : self.starts[index + 1]]
 
 
-def read_grid(location: Location, sheet: Any = None) -> Grid:
+def read_grid(location: Location, sheet: Any = None, of_words: bool = False) -> Grid:
+    """`of_words` is for a table such as a roster, whose delimiter cannot be told from its numbers."""
     raw, label = read_bytes(location), label_of(location)
     if raw.startswith(_SPREADSHEET_SIGNATURES):
         with located(label):
@@ -53,7 +54,7 @@ def read_grid(location: Location, sheet: Any = None) -> Grid:
         limits.ROWS.check(max(raw.count(b"\n"), raw.count(b"\r")) - 100)
     text = decoded(raw, label)
     with located(label):
-        return _text_grid(text)
+        return _text_grid(text, of_words)
 
 
 def _collected(rows: Iterator[tuple[int, list[str]]], comments: dict[int, list[str]], aligned: bool = False) -> Grid:
@@ -119,7 +120,7 @@ def _is_comment(line: str) -> bool:
     return not (re.fullmatch(r"#(N/A|[A-Z/0]+[!?]|###+)", first) and re.search(r"[0-9]", line[len(first) :]))
 
 
-def _text_grid(text: str) -> Grid:
+def _text_grid(text: str, of_words: bool) -> Grid:
     lines = text.rstrip("\n").split("\n")
     declared = re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE)
     if declared:
@@ -132,7 +133,7 @@ def _text_grid(text: str) -> Grid:
             commented = {index: line for index, line in commented.items() if not re.match(r"#[0-9]", line)}
         for index in commented:
             lines[index] = ""
-    delimiter = declared[1] if declared else _delimiter(lines)
+    delimiter = declared[1] if declared else _word_delimiter(text) if of_words else _delimiter(lines)
     comments = {index + 1: _split(_COMMENT.sub("", line, count=1), delimiter) for index, line in commented.items()}
     if delimiter == _ALIGNED:
         wide = all(re.search(r"\S(  |\t)", line.strip()) for line in _sample(lines))
@@ -149,6 +150,10 @@ def _sample(lines: list[str]) -> list[str]:
     counts = [len(re.findall("[0-9]+", line)) for line in last]
     plain = [line for line, count in zip(last, counts, strict=True) if count > 1 and not re.search(r"[^\W\deE]", line)]
     return (plain if 2 * len(plain) >= len(last) or len(plain) > 2 else last)[-_SAMPLE:]
+
+
+def _word_delimiter(text: str) -> str:
+    return next((sign for sign in _DELIMITERS if sign in re.sub(r'"[^"]*"', "", text)), ",")
 
 
 def _delimiter(lines: list[str]) -> str:

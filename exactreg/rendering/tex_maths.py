@@ -93,7 +93,7 @@ class TexPrinter:
             tree.Constant: self._name,
             tree.Glyph: lambda node: _glyph(node.text),
             tree.Words: lambda node: (dialect.words(node.text), text_width(node.text)),
-            tree.Verbatim: lambda node: (node.source, 0.6 * len(re.sub(r"\\[A-Za-z]+", "x", node.source))),
+            tree.Verbatim: self._verbatim,
             tree.Sum: self._sum,
             tree.Neg: self._negative,
             tree.Product: self._product,
@@ -136,6 +136,12 @@ class TexPrinter:
                 )
             self._names[node.text] = source, width + 0.46 * len(subscript)
         return self._names[node.text]
+
+    def _verbatim(self, node: tree.Verbatim) -> Typeset:
+        source = node.source
+        if self.dialect is TEX:  # pdfLaTeX has no Unicode in maths, and \text serves inside words too
+            source = re.sub(r"[^\x00-\x7f]", lambda found: rf"\text{{{escaped(found[0])}}}", source)
+        return source, 0.6 * len(re.sub(r"\\[A-Za-z]+", "x", node.source))
 
     def _sum(self, node: tree.Sum) -> Typeset:
         sources, width = [], -_BINARY

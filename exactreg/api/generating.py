@@ -1,0 +1,69 @@
+"""`generate`: exercises that are pleasant by hand."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Unpack
+
+from exactreg import limits
+from exactreg.api.output import Output
+from exactreg.api.solutions import Fit, fit
+from exactreg.document import Document
+from exactreg.errors import InputError
+from exactreg.explaining.generated import explain_generated, generated_record
+from exactreg.explaining.style import Style
+from exactreg.generating.exercises import Exercise, exercises_for
+from exactreg.generating.recipes import Recipe
+from exactreg.options import GenerateOptions, RecipeOptions, picked, validated
+
+
+@dataclass(frozen=True)
+class GeneratedProblem:
+    points: tuple[tuple[int, ...], ...]
+    basis: str
+
+    @cached_property
+    def fit(self) -> Fit:
+        """The worked solution."""
+        return fit(points=self.points, basis=self.basis)
+
+    @property
+    def solution(self) -> Any:
+        return self.fit.solution
+
+
+class Problems(Output):
+    """A list of generated problems, and the seed that gives them again."""
+
+    def __init__(self, exercises: list[Exercise], seed: int) -> None:
+        super().__init__({})
+        self._exercises, self.seed = exercises, seed
+        self.problems = [GeneratedProblem(each.points, f"poly({each.degree})") for each in exercises]
+
+    def __len__(self) -> int:
+        return len(self.problems)
+
+    def __iter__(self) -> Iterator[GeneratedProblem]:
+        return iter(self.problems)
+
+    def __getitem__(self, index: int) -> GeneratedProblem:
+        return self.problems[index]
+
+    def _document(self, style: Style) -> Document:
+        return explain_generated(self._exercises, self.seed, style)
+
+    def to_dict(self) -> dict[str, Any]:
+        return generated_record(self._exercises, self.seed)
+
+
+def generate(**options: Unpack[GenerateOptions]) -> Problems:
+    """Construct problems with small whole data and coefficients, and with different answers."""
+    given = validated(options, GenerateOptions)
+    count, seed = given.get("count", 1), given.get("seed", secrets.randbelow(1_000_000))
+    if count < 1:
+        raise InputError("--count must be at least 1.")
+    limits.PROBLEMS.check(count)
+    return Problems(exercises_for(Recipe(**picked(given, RecipeOptions)), seed, map(str, range(1, count + 1))), seed)

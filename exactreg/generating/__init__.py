@@ -1,0 +1,1 @@
+"""Exercises whose numbers are friendly by hand."""
