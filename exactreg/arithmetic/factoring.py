@@ -26,7 +26,7 @@ def formal_tree(value: Formal, letters: Mapping[Exact, Node]) -> Node:
         return _expanded(value.top, field, bases)
     (above, top), (below, bottom) = _shortest(value.top, field, bases), _shortest(value.bottom, field, bases)
     ratio = above / below
-    if value.bottom.is_one() and len(top) == 1 and isinstance(top[0], tree.Sum) and ratio.q == 1:
+    if value.bottom.is_one() and len(top) == 1 and isinstance(top[0], tree.Sum) and ratio == -1:
         return _expanded(value.top, field, bases)
     numerator, denominator = times(fmpq(abs(ratio.p)), *top), times(fmpq(ratio.q), *bottom)
     size = numerator if denominator == ONE else tree.Quotient(numerator, denominator)
@@ -71,8 +71,8 @@ def _shortest(polynomial: Polynomial, field: Field, bases: list[Node]) -> tuple[
     rest = polynomial / monomial
     ways = [[(rest, 1)]]
     if 1 < len(rest) <= _MOST_TERMS_TO_FACTOR:
-        ways += [rest.factor_squarefree()[1], rest.factor()[1]]
-    best = min(ways, key=lambda way: sum(len(factor) for factor, _ in way))
+        ways += [rest.factor()[1], rest.factor_squarefree()[1]]
+    best = min(reversed(ways), key=lambda way: sum(len(factor) for factor, _ in way))
     content = polynomial.leading_coefficient()
     factors = [_monomial(tuple(map(int, monomial.degrees())), field, bases)]
     for factor, power in sorted(best, key=lambda pair: (len(pair[0]), pair[0].total_degree())):

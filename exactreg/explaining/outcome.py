@@ -53,6 +53,8 @@ def explain_dependence(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
 def explain_answer(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
     if isinstance(fit.route, Descent):
         yield say(f"After {counted(fit.route.updates, 'update')} the coefficients are")
+    elif not fit.solutions.free:
+        yield say("The least-squares solution is")
     yield from explain_solutions(notation.beta, fit.solutions, notation.unknowns, notation.figures)
     if fit.solutions.free and notation.style.detail != "answer":
         yield from explain_dependence(notation, fit)
@@ -82,6 +84,7 @@ def function_formulas(notation: Notation, fit: SolvedFit) -> list[Node]:
 
 
 def explain_function(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
+    yield say("Putting the coefficients into the model gives")
     yield display(notation.figures.equation(notation.function, *function_formulas(notation, fit)))
 
 
@@ -225,6 +228,7 @@ def prediction_formula(notation: Notation, fit: SolvedFit, at: Sequence[object])
 def explain_predictions(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
     found = [prediction_formula(notation, fit, at) for at in notation.problem.predict]
     if found:
+        yield say("The fitted function gives")
         yield Equations(tuple(formula for formula, _ in found))
     if any(varies for _, varies in found):
         yield say("Where a free coefficient appears, the data do not determine the prediction.")

@@ -101,6 +101,8 @@ def explain_pinv(notation: Notation, route: PinvRoute) -> Iterator[Block]:
     name, result = pinv_name(notation), notation.by_points(route.rows, across=True)
     if isinstance(name, Name):
         yield say("With weights or a ridge, the matrix {} takes the place of the pseudo-inverse.", name)
+    else:
+        yield say("Multiply by {}." if route.inverse else "The Moore-Penrose inverse of {} is", transposed(notation.design) if route.inverse else notation.design)
     sides: list[Node] = []
     if route.inverse:
         sides = [times(inverted(notation.matrix), transposed(notation.design), *_weights(notation))]
@@ -127,6 +129,7 @@ def explain_pinv(notation: Notation, route: PinvRoute) -> Iterator[Block]:
 def explain_pinv_product(notation: Notation, fit: SolvedFit, route: PinvRoute) -> Iterator[Block]:
     figures, shortest = notation.figures, fit.optimum.shortest
     name = times(pinv_name(notation), notation.target)
+    yield say("Apply {} to the targets.", pinv_name(notation))
     product = times(notation.by_points(route.rows, across=True), notation.by_points([notation.normal.design.target]))
     yield display(
         figures.equation(*([] if fit.solutions.free else [notation.beta]), name, product, notation.vector(shortest))

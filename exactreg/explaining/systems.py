@@ -114,6 +114,7 @@ class SystemWriter:
         if self.solved.solutions is None:
             yield say("The system has no solution.")
         else:
+            yield from [] if self.solved.solutions.free else [say("The only solution is")]
             yield from explain_solutions(self.name, self.solved.solutions, self.unknowns, self.figures)
 
     def _check(self) -> Iterator[Block]:

@@ -17,6 +17,8 @@ from exactreg.rendering.tex_text import NEEDS_T1, escaped
 # Line widths in ems, with a little to spare: our own A4 page, and the narrowest of the standard classes.
 _PAGE_WIDTH, _FRAGMENT_WIDTH = 42.0, 32.0
 _HEADINGS = ("section", "subsection", "subsubsection")
+# Makes a break before a heading cheap near the foot of a page, so that the heading stays with its display.
+_KEEP_ROOM = "\\vskip 0pt plus 7\\baselineskip\\penalty-100\\vskip 0pt plus -7\\baselineskip\n"
 FONTS = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n\\usepackage{amsmath,amssymb}\n"
 PLOTS = "\\usepackage{pgfplots}\n\\pgfplotsset{compat=1.16}\n"
 
@@ -32,9 +34,7 @@ def _blocks(blocks: Sequence[Block], tex: TexBlocks, depth: int) -> Iterator[str
                 title = tex.inline(block.title) + (
                     rf"\hfill{{\normalfont\normalsize {escaped(block.aside)}}}" if block.aside else ""
                 )
-                yield "\n" + "\\clearpage\n" * block.new_page + rf"\{_HEADINGS[min(depth, 2)]}*{{\boldmath {title}}}"
-                if block.blocks and isinstance(block.blocks[0], Equations | Step):
-                    yield r"\vspace{-\baselineskip}"
+                yield "\n" + ("\\clearpage\n" if block.new_page else _KEEP_ROOM * (depth < 2)) + rf"\{_HEADINGS[min(depth, 2)]}*{{\boldmath {title}}}"
                 yield from _blocks(block.blocks, tex, depth + 1)
             elif isinstance(block, Paragraph):
                 yield "\n" + tex.paragraph(block)
@@ -64,7 +64,7 @@ def article(document: Document) -> str:
         "\\documentclass[11pt,a4paper]{article}\n\\usepackage[margin=2.2cm]{geometry}\n"
         + FONTS
         + PLOTS * ("{tikzpicture}" in body)
-        + "\\setlength{\\parindent}{0pt}\n\\setlength{\\parskip}{0.6ex}\n\\setlength{\\emergencystretch}{12em}\n"
+        + "\\setlength{\\parindent}{0pt}\n\\setlength{\\parskip}{0.9ex}\n\\setlength{\\emergencystretch}{12em}\n"
         + "\\allowdisplaybreaks\n\\raggedbottom\n"
         + ("\\pagestyle{empty}\n\\begin{document}\n" if separate else "\\begin{document}\n" + heading)
         + f"{body}\n\\end{{document}}\n"

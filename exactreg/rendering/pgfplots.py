@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable
 
 from exactreg.document import Line, Plot
+from exactreg.maths.tree import Name
 from exactreg.rendering.palette import with_pens
 
 _LOOKS = {
@@ -17,9 +18,10 @@ _LOOKS = {
 
 
 def pgfplot(plot: Plot, inline: Callable[[Line], str], width: str, height: str) -> str:
+    upright = " ylabel style={rotate=-90}," if len(plot.y_label) == 1 and isinstance(plot.y_label[0], Name) else ""
     lines = [
         rf"\begin{{tikzpicture}}\begin{{axis}}[width={width}, height={height}, axis lines=left, tick align=outside,",
-        f"  xlabel={{{inline(plot.x_label)}}}, ylabel={{{inline(plot.y_label)}}},",
+        f"  xlabel={{{inline(plot.x_label)}}}, ylabel={{{inline(plot.y_label)}}},{upright}",
         f"  xmin={plot.x_range[0]:.7g}, xmax={plot.x_range[1]:.7g}, ymin={plot.y_range[0]:.7g}, ymax={plot.y_range[1]:.7g},",
         r"  scaled ticks=false, tick label style={font=\small, /pgf/number format/.cd, fixed, precision=6, 1000 sep={}},",
         r"  unbounded coords=jump, legend cell align=left,",

@@ -12,7 +12,7 @@ from exactreg.rendering.tex_maths import TEX, Dialect, TexPrinter
 from exactreg.rendering.tex_text import escaped, text_width
 
 # Each size, and a cautious figure for how much it narrows a matrix.
-_SIZES = (("", 1.0), (r"\small", 0.94), (r"\footnotesize", 0.87), (r"\scriptsize", 0.8))
+_SIZES = (("", 1.0), (r"\small", 0.94), (r"\footnotesize", 0.87), (r"\scriptsize", 0.82))
 _SLACK = 2.0
 _LONGEST_INLINE = 12.0
 _TABLE_GAP = 1.25
@@ -54,13 +54,14 @@ class TexBlocks:
 
     def equations(self, formulas: Sequence[Node]) -> str:
         size, scale = "", 1.0
-        if max(map(self.printer.width, formulas)) <= self.width:
-            if len(formulas) == 1:
-                return f"\\[\n{self.printer(formulas[0])[0]}\n\\]"
-        else:
-            matrices = [part for formula in formulas for part in _matrices(formula)]
-            if matrices:
-                size, scale = self._size_for(max(map(self.printer.width, matrices)) + 2.5 * _SLACK)
+        widest = max(map(self.printer.width, formulas))
+        matrices = [part for formula in formulas for part in _matrices(formula)] if widest > self.width else []
+        if matrices:
+            matrix = max(map(self.printer.width, matrices))
+            # A formula that is little more than one matrix shrinks as a whole.
+            size, scale = self._size_for(min(widest, matrix + 2.5 * _SLACK))
+        if len(formulas) == 1 and widest * scale <= self.width:
+            return _sized(size, f"\\[\n{self.printer(formulas[0])[0]}\n\\]")
         return _sized(size, _alignment(self.aligned_rows(formulas, self.width / scale)))
 
     def _size_for(self, width: float) -> tuple[str, float]:
@@ -68,8 +69,8 @@ class TexBlocks:
 
     def operations(self, step: Step) -> tuple[str, float]:
         printed = [self.printer(each) for each in step.operations]
-        if len(printed) < 2:
-            return printed[0] if printed else ("", 0)
+        if not printed:
+            return "", 0
         sources = [source for source, _ in printed]
         symbolic = any(len(source) > 60 and "frac" in source for source in sources)
         sources = [source.replace(r"\frac", r"\dfrac") if symbolic else source for source in sources]
@@ -143,4 +144,4 @@ def _alignment(rows: Sequence[str], row_end: str = r" \\") -> str:
 
 def _sized(size: str, source: str) -> str:
     # Without the \par, the smaller line spacing would reach back into the paragraph before.
-    return f"\\par\\nopagebreak{{{size}\\vspace{{-\\baselineskip}}\n{source}}}\n" if size else source
+    return f"\\par\\nopagebreak{{{size}\\vspace{{-0.6\\baselineskip}}\n{source}}}\n" if size else source
