@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -85,6 +86,18 @@ class Document:
     title: Line
     blocks: tuple[Block, ...]
     subtitle: str = ""
+
+
+def formulas_in(block: Block) -> Iterator[Node]:
+    match block:
+        case Section(_, blocks):
+            yield from (node for each in blocks for node in formulas_in(each))
+        case Paragraph(parts) | Equations(parts):
+            yield from (part for part in parts if not isinstance(part, str))
+        case Step(operations, matrix):
+            yield from (*operations, matrix)
+        case Table(_, rows):
+            yield from (cell for row in rows for cell in row if not isinstance(cell, str))
 
 
 def line(template: str, *values: Inline) -> Line:

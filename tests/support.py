@@ -14,7 +14,10 @@ import exactreg
 ROOT = Path(__file__).parent.parent
 POINTS = "(5,2) (3,5) (1,3)"
 GAUSSIANS = "gaussian([5,3,1], gamma=1)"
-needs_tex = pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("latexmk") and shutil.which("pdftotext")), reason="needs pdflatex, latexmk and pdftotext")
+needs_tex = pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("latexmk") and shutil.which("pdftotext")),
+    reason="needs pdflatex, latexmk and pdftotext",
+)
 needs_browser = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 
 small = st.integers(-5, 5)
@@ -60,7 +63,12 @@ def words(result, **options):
 def compile_tex(source, folder):
     """The text of the PDF. Fails on an error, a missing character or an overfull box."""
     (folder / "page.tex").write_text(source, "utf-8")
-    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "page.tex"], cwd=folder, capture_output=True, check=False)
+    done = subprocess.run(
+        ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "page.tex"],
+        cwd=folder,
+        capture_output=True,
+        check=False,
+    )
     log = (folder / "page.log").read_text("utf-8", "replace")
     assert re.findall(r"^(?:!|Overfull|Missing character).*(?:\n.*){0,2}", log, re.MULTILINE) == []
     assert done.returncode == 0

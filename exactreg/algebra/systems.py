@@ -67,10 +67,8 @@ def solve_system(system: System, exact: bool) -> SolvedSystem | SystemCases:
         raise InputError("The answer splits into cases, which needs --method elimination or gauss-jordan.")
     shared = _shared_steps(system, given)
     reached = tuple(tuple(map(exact_of, row)) for row in shared.echelon)
-    cases = tuple((conditions, _solve(system, reached, True, conditions)) for conditions, _ in result.cases)
-    for (_, whole), (_, continued) in zip(result.cases, cases, strict=True):
-        assert (whole.rank, whole.solutions is None) == (continued.rank, continued.solutions is None)
-    return SystemCases(system, shared, Split(cases))
+    continued = by_cases(lambda conditions: _solve(system, reached, True, conditions), given)
+    return SystemCases(system, shared, continued if isinstance(continued, Split) else Split(((given, continued),)))
 
 
 def _scalars(rows: Rows, exact: bool, conditions: Conditions) -> tuple[Field | None, Rows]:
@@ -96,7 +94,7 @@ def _solve(system: System, rows: Rows, exact: bool, conditions: Conditions) -> S
     if not exact and elimination.rank < len(start):
         solutions = _proved(system, elimination, solutions)
     inverse = None
-    if system.method == "inverse":
+    if system.method == "inverse" and not conditions.fixed:  # a special case is refused as a split
         inverse = _inverse_route(elimination, solutions)
     if field:
         field.most_terms = None

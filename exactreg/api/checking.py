@@ -22,7 +22,8 @@ from exactreg.errors import Error, InputError, quote, suggestion
 from exactreg.explaining import classes
 from exactreg.explaining.classes import Marked
 from exactreg.explaining.figures import Figures
-from exactreg.explaining.reports import Tutor, template
+from exactreg.explaining.forms import template
+from exactreg.explaining.reports import Tutor
 from exactreg.explaining.style import Style
 from exactreg.maths.tree import Name
 from exactreg.options import MarkingOptions, listed, validated

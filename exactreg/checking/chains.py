@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from exactreg.algebra.matrices import transpose
 from exactreg.checking.diagnosing import Products, wrong_entry
-from exactreg.checking.expressions import Cells, Evaluator, aligned, as_cells, shape_of, typed_part
+from exactreg.checking.expressions import Cells, Evaluator, aligned, as_cells, numbers_of, shape_of, typed_part
 from exactreg.checking.findings import Mistake
 from exactreg.checking.linear import CONSTANT, Linear
 from exactreg.checking.values import Outcome, Typed, Value, is_nil, judge, outcome_of
@@ -114,6 +114,10 @@ def judge_link(
     entries = entries_of(node, line, evaluate, shape)
     if shape_of(entries) != shape:
         return Judged(expected, [Mistake("shape", stage, line, detail=(shape_of(entries), shape))])
+    if stage not in ("answer", "elimination", "substitution", "predictions", "normal"):
+        numbers_of(
+            tuple(tuple(entry.value for entry in row) for row in entries)
+        )  # an unknown name is unreadable, not wrong
     result, rows, matrix = Judged(()), [], typed_matrix(node)
     if matrix and shape_of(matrix.rows) != shape:
         matrix = Matrix(transpose(matrix.rows))

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from exactreg.algebra.matrices import beside, identity
-from exactreg.checking.answers import Answers
+from exactreg.checking.beliefs import Beliefs
 from exactreg.checking.expressions import cells_of, shape_of
 from exactreg.checking.findings import Findings, Mistake
 from exactreg.checking.following import Stated, follow, is_reversible
 from exactreg.checking.inferring import infer
 from exactreg.checking.linear import CONSTANT, Belief
-from exactreg.checking.quantities import Quantities, X, inverse_name
-from exactreg.checking.steps import Attempt, TypedMatrix, rounding_mistakes
+from exactreg.checking.quantities import X, inverse_name
+from exactreg.checking.steps import Attempt, Term, TypedMatrix, judge_row, rounding_mistakes
 from exactreg.checking.values import UNIT, Grid, grid_of, is_nil, same, track
 from exactreg.errors import InputError
 from exactreg.maths.tree import Matrix
@@ -23,8 +23,8 @@ from exactreg.reading.row_operations import TypedOperation, TypedSwap, row_index
 class Eliminations:
     """`kind` says what the current matrix is: `system`, `direct` ([Φ | t]), `matrix`, `inverse` or `design inverse`."""
 
-    def __init__(self, quantities: Quantities, answers: Answers, findings: Findings) -> None:
-        self.quantities, self.answers, self.findings, self.task = quantities, answers, findings, quantities.task
+    def __init__(self, beliefs: Beliefs, findings: Findings) -> None:
+        self.quantities, self.beliefs, self.findings, self.task = beliefs.quantities, beliefs, findings, beliefs.task
         self.kind = "system"
         self.current: Grid | None = None
         self._pending: list[Stated] = []
@@ -100,6 +100,11 @@ class Eliminations:
     def matrix(self, matrix: Matrix) -> None:
         evaluate = self.quantities.evaluate
         typed = TypedMatrix(matrix, tuple(tuple(map(evaluate.typed, row)) for row in matrix.rows))
+        if self._pending and self._only_restates(typed):
+            waiting, self._pending = self._pending, []
+            self.matrix(matrix)
+            self._pending = waiting
+            return
         best, least = None, 0.0
         for kind, fresh, attempt in self._readings(typed):
             # Any rows can be made from an inconsistent [Φ | t], so it must be the clearly better reading.
@@ -121,6 +126,14 @@ class Eliminations:
             )
         else:
             self._accept(*best)
+
+    def _only_restates(self, typed: TypedMatrix) -> bool:
+        """Operations may stand beside the matrix that they are about to change."""
+        before = self.current or self.quantities.system
+        if shape_of(before) != shape_of(typed.cells):
+            return False
+        unchanged = not any(judge_row(typed, k, [Term(UNIT, row, k)]).wrong for k, row in enumerate(before))
+        return unchanged and self._pending[0].line >= typed.matrix.lines[0]
 
     def _accept(self, kind: str, fresh: bool, attempt: Attempt) -> None:
         findings, width = self.findings, self.task.width
@@ -145,9 +158,9 @@ class Eliminations:
             findings.remark(
                 "chopped", next(attempt.typed.matrix.lines[row.index] for row in attempt.rows if row.chopped)
             )
-        self.kind, self.current = kind, attempt.values
+        self.kind, self.current = kind, attempt.whole
         if kind in ("system", "direct"):
-            self.answers.restart(self.current)
+            self.beliefs.restart(self.current)
         elif (
             "inverse" in kind
             and len(self.current) == width
@@ -158,7 +171,7 @@ class Eliminations:
             name = inverse_name(X) if kind == "design inverse" else self.quantities.inverse_name
             self.quantities.stated[name] = cells_of(tuple(row[width:] for row in self.current))
             findings.note("inverse", "carried" if carried or mistakes else "right")
-            self.answers.restart()
+            self.beliefs.restart()
 
     def _note_start(self, mistakes: list[Mistake], carried: bool) -> None:
         """The first matrix states the normal equations, and so ΦᵀΦ and Φᵀt if they were not stated before."""

@@ -91,13 +91,13 @@ def inverse_of(grid: Grid) -> Grid:
     return tuple(row[size:] for row in rows)
 
 
-def _determinant(grid: Grid) -> Value:
+def determinant_of(grid: Grid) -> Value:
     if len(grid) != len(grid[0]) or len(grid) > 7:
         raise InputError("A determinant needs a square matrix of at most 7 rows.")
     if len(grid) == 1:
         return grid[0][0]
     minors = (tuple(row[:k] + row[k + 1 :] for row in grid[1:]) for k in range(len(grid)))
-    return sum((grid[0][k] * _determinant(minor) * fmpq((-1) ** k) for k, minor in enumerate(minors)), NOUGHT)
+    return sum((grid[0][k] * determinant_of(minor) * fmpq((-1) ** k) for k, minor in enumerate(minors)), NOUGHT)
 
 
 def _product(left: Operand, right: Operand) -> Operand:
@@ -198,7 +198,7 @@ class Evaluator:
             case tree.Sum(terms):
                 return reduce(_sum, map(self, terms))
             case tree.Product(factors):
-                return reduce(_product, map(self, factors))
+                return reduce(_product, self._factors(factors))
             case tree.Quotient(top, bottom):
                 above, below = self(top), self.scalar(bottom)
                 return (
@@ -219,6 +219,14 @@ class Evaluator:
                 return self._call(function, arguments)
         raise InputError(f"{plain(node)[:60]} cannot stand here.")
 
+    def _factors(self, factors: tuple[Node, ...]) -> list[Operand]:
+        """With the student's own value for the longest run of them that they have named, such as XᵀX in XᵀXβ."""
+        for length in range(min(len(factors) - 1, 4), 1, -1):
+            for start in range(len(factors) - length + 1):
+                if (known := self.known(tree.Product(factors[start : start + length]))) is not None:
+                    return [*map(self, factors[:start]), known, *map(self, factors[start + length :])]
+        return list(map(self, factors))
+
     def _exactly(self, node: Node) -> Value:
         """A number inside a function or an exponent, where a decimal is a datum and not a rounded result."""
         return Evaluator(self.known, tolerant=False).scalar(node).number
@@ -226,6 +234,10 @@ class Evaluator:
     def _power(self, base: Node, exponent: Node) -> Operand:
         if base == tree.E:
             return self._call("exp", (exponent,))
+        if isinstance(base, tree.Call) and base.function == "norm" and exponent == fmpq(2):
+            return Linear.of(
+                sum((cell.number * cell.number for row in as_cells(self(base.arguments[0])) for cell in row), NOUGHT)
+            )
         inside = self(base)
         if exponent == tree.TRANSPOSE:
             return inside if isinstance(ungrouped(base), tree.Brackets) else transpose(as_cells(inside))
@@ -261,6 +273,12 @@ class Evaluator:
             )
         if len(arguments) != 1:
             raise InputError(f"{function} takes one argument.")
+        if function == "norm":
+            squares = self.scalar(tree.Power(tree.Call(function, arguments), fmpq(2))).number
+            return Linear.of(_pointwise(lambda backend, value: backend.call("sqrt", value), squares))
+        if function in ("inv", "pinv"):
+            raise InputError(f"{function} needs a matrix.")
+        function = function.replace("sigmoid", "sigma")
         if function == "det":
-            return Linear.of(_determinant(numbers_of(as_cells(self(arguments[0])))))
+            return Linear.of(determinant_of(numbers_of(as_cells(self(arguments[0])))))
         return Linear.of(_pointwise(lambda backend, value: backend.call(function, value), self._exactly(arguments[0])))

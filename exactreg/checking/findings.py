@@ -46,12 +46,13 @@ class Remark:
 
 @dataclass(slots=True)
 class Findings:
-    """`missing` holds the directions of the family that a right answer leaves out."""
+    """`missing` holds the directions of the family that a right answer leaves out; `checked`, whether anything was."""
 
     mistakes: list[Mistake] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     stages: dict[str, Verdict] = field(default_factory=dict)
     complete: bool = False
+    checked: bool = False
     last_line: int = 0
     missing: tuple[tuple[Scalar, ...], ...] = ()
 
@@ -60,6 +61,7 @@ class Findings:
 
     def record(self, stage: str, mistakes: list[Mistake], carried: bool = False) -> None:
         self.mistakes += mistakes
+        self.checked = True
         for mistake in mistakes:
             self.note(mistake.stage, "wrong")
         self.note(stage, "carried" if carried and self.mistakes else "right")

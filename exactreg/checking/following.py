@@ -96,10 +96,14 @@ def _reading(
         elif slack := max(filter(None, map(typed.half_unit, range(len(typed.cells)))), default=None):
             rows[target] = tuple(value if is_nil(value.shadow) else value.widened(slack) for value in rows[target])
     kept = [k for k, row in enumerate(rows) if complete or leading(row) is not None]
+    omitted = {}
+    if len(kept) != len(typed.cells):  # perhaps only the rows that changed are typed
+        kept = sorted(set(targets))
+        omitted = {k: row for k, row in enumerate(rows) if k not in kept}
     if len(kept) != len(typed.cells):
         return None
     found = [judged.get(k) or judge_row(typed, index, terms[k], rows[k]) for index, k in enumerate(kept)]
-    return Attempt(typed, previous, found, faults)
+    return Attempt(typed, previous, found, faults, omitted=omitted)
 
 
 def _as_stated(previous: Grid, operations: Sequence[Stated], typed: TypedMatrix) -> Attempt | None:
@@ -136,7 +140,10 @@ def _goes_further(row: JudgedRow, typed: TypedMatrix) -> bool:
             and len(zeros) == len(cells) - 1
             and row.wrong[0] < len(cells) - 1
         )
-    return untouched or zeros >= expected_zeros
+    # An operation that clears nothing was more likely misstated than followed by others.
+    own = {k for k, value in enumerate(row.terms[0].row) if is_nil(value.shadow)}
+    useless = len(row.terms) > 1 and expected_zeros <= own and zeros > own
+    return untouched or (zeros >= expected_zeros and not useless)
 
 
 def follow(previous: Grid, operations: Sequence[Stated], typed: TypedMatrix) -> Attempt:

@@ -18,8 +18,8 @@ from exactreg.arithmetic.scalars import Scalar
 from exactreg.checking.findings import Remark
 from exactreg.checking.linear import generic
 from exactreg.checking.steps import Attempt, JudgedRow, Row, Term, TypedMatrix, combined, judge_row
-from exactreg.checking.values import UNIT, Grid, Value, hull, is_nil, near, same
-from exactreg.maths.tree import ONE, ZERO
+from exactreg.checking.values import UNIT, Grid, Typed, Value, hull, is_nil, near, same
+from exactreg.maths.tree import ONE, ZERO, Matrix
 
 _Source = tuple[int, Row]
 # What a multiplier that was fitted to an entry costs, against 1 for a wrong entry: less if one would choose it by hand.
@@ -59,6 +59,10 @@ def infer(previous: Grid, typed: TypedMatrix) -> Attempt:
         operations = [(row.index, [(term.factor.shadow, term.index) for term in row.terms]) for row in changed]
         attempt.remarks.append(Remark("inferred", typed.matrix.lines[0], operations))
     return attempt
+
+
+def is_derivable(previous: Grid, cells: tuple[Typed, ...]) -> bool:
+    return _RowSearch(previous, TypedMatrix(Matrix(()), (cells,)), 0, {}).right() is not None
 
 
 class _RowSearch:
@@ -140,6 +144,8 @@ class _RowSearch:
             for column in anchors
             if column in self.others and not (column == self.others[0] and same(self.cells[column].point, ONE))
         ]
+        if len(self.cells) - 1 in anchors[1:] and len(self.cells) - 1 in fitted and self.others[1:]:
+            return None  # where rows contradict each other, some combination gives any right-hand side at all
         if sum(self.cells[column].is_decimal for column in fitted) > 1:
             return None  # so much freedom would let a slip pass as rounding
         factors = self._factors(sources, anchors, _solved([equations[k] for k in chosen]) or [])

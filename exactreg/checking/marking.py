@@ -17,7 +17,7 @@ from exactreg.algebra.matrices import transpose
 from exactreg.checking.chains import typed_matrix
 from exactreg.checking.checker import Checker
 from exactreg.checking.findings import STAGES, Findings, Mistake
-from exactreg.checking.quantities import X, Y
+from exactreg.checking.quantities import X
 from exactreg.checking.task import Task
 from exactreg.checking.values import Typed, fits
 from exactreg.errors import InputError
@@ -52,12 +52,12 @@ def mark(lines: Sequence[NumberedLine], task: Task, required: Sequence[str] = ()
         findings, faults = _other_setups(lines, task, findings, faults)
     if faults:
         raise InputError("\n".join(f"line {line}: {why}" for line, why in sorted(faults.items())))
-    if not findings.mistakes and not any(verdict != "missing" for verdict in findings.stages.values()):
-        raise NothingToCheck(
-            "there is nothing to check. Type some working, such as beta = (49/12, -1/4); --template prints a form."
-        )
+    if not findings.checked:
+        raise NothingToCheck("there is nothing to check. Type some working, or print a form with --template.")
     if renumbered:
         findings.remark("numbering", detail=renumbered.numbers[0])
+    if findings.stages.get("answer") in ("right", "carried") and not findings.complete and not findings.missing:
+        del findings.stages["answer"]  # some of the unknowns are not the answer
     findings.stages = {stage: findings.stages.get(stage, "missing") for stage in STAGES}
     findings.mistakes += [Mistake("missing", stage, None) for stage in required if findings.stages[stage] == "missing"]
     return findings
@@ -93,7 +93,7 @@ def _other_setups(
             )
             later = [each for each in found[0].mistakes if (each.line or 0) > (first.line or 0)]
             if not found[1] and later == found[0].mistakes and len(later) < len(best[0].mistakes):
-                found[0].mistakes.insert(0, replace(first, kind=kind, products=(), detail=None))
+                found[0].mistakes.insert(0, replace(first, kind=kind, products=()))
                 found[0].stages = {
                     stage: "carried" if verdict == "right" else verdict for stage, verdict in found[0].stages.items()
                 }
@@ -113,6 +113,27 @@ def _misreadings(task: Task, findings: Findings) -> Iterator[tuple[str, Problem]
     ):
         terms = tuple(term for index, term in enumerate(problem.terms) if index != problem.intercept)
         yield "missing-bias", replace(problem, terms=terms, free_intercept=False)
+    first, data = findings.mistakes[0], problem.data
+    if first.kind == "term" and first.typed is not None and set(tree.names_in(first.typed)) <= set(data.inputs):
+        yield (
+            "term",
+            replace(problem, terms=(*problem.terms[: first.detail], first.typed, *problem.terms[first.detail + 1 :])),
+        )
+    if problem.weights is not None:
+        yield "no-weights", replace(problem, weights=tree.ONE)
+    if problem.has_ridge:
+        yield "no-ridge", replace(problem, ridge=tree.ZERO)
+    if problem.schedule:
+        yield "uphill", replace(problem, schedule=replace(problem.schedule, rate=-problem.schedule.rate))
+    if data.inputs == ("x",) and len(findings.mistakes) > 1:
+        yield (
+            "swapped-variables",
+            replace(
+                problem, data=replace(data, columns={**data.columns, "x": data.columns["y"], "y": data.columns["x"]})
+            ),
+        )
+    if (rising := tuple(map(_without_minus_in_exponent, problem.terms))) != problem.terms:
+        yield "exponent-sign", replace(problem, terms=rising)
     widths = [_other_widths(term) for term in problem.terms]
     for way in range(max(map(len, widths))):
         yield (
@@ -125,6 +146,13 @@ def _misreadings(task: Task, findings: Findings) -> Iterator[tuple[str, Problem]
                 ),
             ),
         )
+
+
+def _without_minus_in_exponent(term: Node) -> Node:
+    match term:
+        case Call("exp", (Neg(inside),)):
+            return Call("exp", (inside,))
+    return term
 
 
 def _other_widths(term: Node) -> list[Node]:
@@ -165,7 +193,13 @@ def _matching(count: int, misfit: Callable[[int, int], float]) -> tuple[int, ...
 def _evidence(statements: Sequence[Statement], checker: Checker) -> dict[str, Node]:
     """The first statement of each kind that shows an order."""
     quantities, found = checker.quantities, {}
-    kinds = {X: "design", Y: "target", Name("t"): "target", quantities.gram: "gram", quantities.moment: "moment"}
+    kinds = {
+        X: "design",
+        Name("t"): "target",
+        Name("y"): "target",
+        quantities.gram: "gram",
+        quantities.moment: "moment",
+    }
     for statement in statements:
         if isinstance(statement, Block):
             found.setdefault("gram", statement.matrix)
@@ -185,8 +219,7 @@ def _evidence(statements: Sequence[Statement], checker: Checker) -> dict[str, No
 
 
 def _reorderings(statements: Sequence[Statement], task: Task) -> Iterator[tuple[Task, list[str]]]:
-    problem, checker = task.fit, Checker(task)
-    assert problem
+    checker = Checker(task)
     evidence = _evidence(statements, checker)
     cells: dict[str, _Cells] = {}
     for kind, node in evidence.items():
@@ -194,7 +227,15 @@ def _reorderings(statements: Sequence[Statement], task: Task) -> Iterator[tuple[
             if kind != "basis" and (matrix := typed_matrix(node)):
                 cells[kind] = [[checker.quantities.evaluate.typed(entry) for entry in row] for row in matrix.rows]
     columns = _column_order(evidence.get("basis"), cells, checker)
-    points = _point_order(cells, columns, task)
+    yield from _reordered(task, columns, _point_order(cells, columns, task))
+    if len(task.rows) == task.width and "target" in cells:  # centres that are the points move with them
+        order = _point_order({"target": cells["target"]}, columns, task)
+        yield from _reordered(task, order, order)
+
+
+def _reordered(task: Task, columns: Sequence[int], points: Sequence[int]) -> Iterator[tuple[Task, list[str]]]:
+    problem = task.fit
+    assert problem
     moved = {"column-order": list(columns) != sorted(columns), "point-order": list(points) != sorted(points)}
     if not any(moved.values()):
         return
@@ -216,7 +257,7 @@ def _column_order(basis: Node | None, cells: dict[str, _Cells], checker: Checker
     width, true_columns = task.width, transpose(task.rows)
     if basis is not None and (matrix := typed_matrix(basis)) and len(terms := tree.children(matrix)) == width:
         with suppress(InputError, ZeroDivisionError):
-            equal = list(map(checker.terms_equal_to, terms))
+            equal = list(map(checker.models.terms_equal_to, terms))
             return _matching(width, lambda typed, true: true not in equal[typed])
     if (design := cells.get("design")) and len(design[0]) == width and len(design) <= 60:
         return _matching(

@@ -10,22 +10,17 @@ from exactreg.arithmetic.scalars import dot
 from exactreg.checking.expressions import Cells, Evaluator, as_cells
 from exactreg.checking.linear import CONSTANT, Linear
 from exactreg.checking.quantities import Quantities, X, Y
-from exactreg.checking.values import NOUGHT, Value, hull, near
+from exactreg.checking.values import NOUGHT, Value
 from exactreg.errors import InputError
 from exactreg.maths.tree import ONE, Call, E, Name, Node, Power, Product
-from exactreg.regression.descent import Rule
 from exactreg.regression.fitting import minimise
 from exactreg.regression.statistics import Statistics
 
-_R_SQUARED = Power(Name("R"), fmpq(2))
+RESIDUALS = Name("r")
 MEASURES = (
-    *map(Name, ("r", "yhat", "RSS", "E", "RMSE")),
-    E,
-    _R_SQUARED,
-    Power(Name("r"), fmpq(2)),
-    Product((Name("E"), Name("beta"))),
+    *map(Name, ("r", "yhat", "RSS", "E", "RMSE", "MSE", "n", "N")),
+    *(E, Power(Name("R"), fmpq(2)), Power(RESIDUALS, fmpq(2)), Product((Name("E"), Name("beta")))),
 )
-_MOST_UPDATES_BY_RANGES = 3
 
 
 def _square(value: Value) -> Value:
@@ -42,14 +37,18 @@ def measure(name: Node, quantities: Quantities, beta: Sequence[Linear]) -> tuple
     """The stage that a measure belongs to, and its value. Residuals that the student has stated carry forward."""
     task = quantities.task
     assert task.fit
+    count = fmpq(len(task.normal.design.counted))
+    if name in (Name("n"), Name("N")):
+        return "model", ((Linear.of(count),),)
     fitted = [dot(beta, row) for row in quantities.grid(X)]
     if name == Name("yhat"):
         return "residuals", tuple(zip(fitted))
+    fitted = [row[0] for row in quantities.stated.get(Name("yhat"), ())] or fitted
     targets = [row[0] for row in quantities.grid(Y)]
     residuals = [target - each[CONSTANT] for target, each in zip(targets, fitted, strict=True)]
-    if name in (Name("r"), E):
+    if name == RESIDUALS:
         return "residuals", tuple((Linear.of(each),) for each in residuals)
-    if stated := quantities.stated.get(Name("r")):
+    if stated := quantities.stated.get(RESIDUALS):
         residuals = [row[0].number for row in stated]
     weights = task.weights or (ONE,) * len(targets)
     rss = sum((_square(each) * weight for each, weight in zip(residuals, weights, strict=True)), NOUGHT)
@@ -57,8 +56,10 @@ def measure(name: Node, quantities: Quantities, beta: Sequence[Linear]) -> tuple
         return "rss", ((Linear.of(rss),),)
     if stated := quantities.stated.get(Name("RSS")):
         rss = stated[0][0].number
+    mean = Linear.of(rss / count)
+    if name == Name("MSE"):
+        return "statistics", ((mean,),)
     if name == Name("RMSE"):
-        mean = Linear.of(rss / fmpq(len(task.normal.design.counted)))
         return "statistics", as_cells(Evaluator(lambda node: mean if node == name else None)(Call("sqrt", (name,))))
     if isinstance(name, Power):
         sums = task.normal.design.sums
@@ -71,16 +72,3 @@ def measure(name: Node, quantities: Quantities, beta: Sequence[Linear]) -> tuple
         (_square(each[CONSTANT]) * size for each, size in zip(beta, task.normal.penalties, strict=True)), NOUGHT
     )
     return "rss", ((Linear.of((rss + penalty) * task.fit.loss_scale),),)
-
-
-def advanced(rule: Rule, beta: Sequence[Value], done: int, wanted: int) -> Sequence[Value]:
-    """The iterate after `wanted` updates, from the one after `done`."""
-    if wanted - done <= _MOST_UPDATES_BY_RANGES:
-        for update in range(done, wanted):
-            beta = rule.apply(beta, update)
-        return beta
-    # Over many updates a range would widen until it allowed anything.
-    tracks = [[getattr(value, name) for value in beta] for name in ("shadow", "true", "written")]
-    for update in range(done, wanted):
-        tracks = [list(rule.apply(each, update)) for each in tracks]
-    return [Value(a, b, c, None if near(a) == near(c) else hull([a, c])) for a, b, c in zip(*tracks, strict=True)]

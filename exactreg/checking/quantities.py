@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from exactreg.algebra.matrices import beside, diagonal, identity, multiply, transpose
@@ -13,6 +15,7 @@ from exactreg.checking.expressions import (
     Operand,
     as_cells,
     cells_of,
+    determinant_of,
     inverse_of,
     numbers_of,
 )
@@ -28,6 +31,13 @@ from exactreg.regression.routes import by_pseudoinverse
 X, Y, COEFFICIENTS = Name(DESIGN), Name(TARGET), Name(BETA)
 PINV = Power(X, PLUS)
 _MINUS_ONE = tree.Neg(ONE)
+_NEVER_RENAMED = (DESIGN, BETA, "x", "y", "t", "r", "yhat", "E", "RSS", "MSE", "RMSE", "rank")
+
+
+def _renamed(node: Node, names: Mapping[str, str]) -> Node:
+    if isinstance(node, Name):
+        return Name(names.get(node.text, node.text))
+    return tree.with_children(node, [_renamed(part, names) for part in tree.children(node)])
 
 
 def inverse_name(node: Node) -> Node:
@@ -40,44 +50,84 @@ class Quantities:
         self.stated: dict[Node, Cells] = {}
         self.defined: dict[str, Operand] = {name: Linear.of(value) for name, value in task.constants.items()}
         self.normal_name: Node | None = None
+        self._aliases: dict[str, Node] = {"A": X}
         self.evaluate = Evaluator(self._known)
         weights = () if task.weights is None else (Name(WEIGHTS),)
         self.gram: Node = Product((transposed(X), *weights, X))
         self.moment: Node = Product((transposed(X), *weights, Y))
+        self._aliases["default"] = self.gram if task.fit else X  # what a bare `det` is taken of
 
-    def canonical(self, node: Node) -> Node:
+    def canonical_sides(self, sides: Sequence[Node]) -> tuple[Node, ...]:
+        """The sides of a claim with one spelling for each quantity. In A = XᵀX = …, A is taken as a name for XᵀX."""
+        first, second = ungrouped(sides[0]), self.canonical(sides[1])
+        if isinstance(first, Name) and first.text not in _NEVER_RENAMED and first.text not in self.task.unknowns:
+            is_moment = first.text == "b" and second == self.moment
+            if (
+                X in walk(second)
+                and not any(isinstance(part, tree.Matrix) for part in walk(second))
+                and (first.text != "b" or is_moment)
+            ):
+                self._aliases[first.text] = second
+                return tuple(map(self.canonical, sides[1:]))
+        found = [self.canonical(side, expand=bool(index)) for index, side in enumerate(sides)]
+        parts = [part for side in found for part in walk(side)]
+        if X in parts:
+            return (found[0], *(self._vector(side, False) if side != Name("x") else side for side in found[1:]))
+        if not any(
+            isinstance(part, tree.Matrix) or (isinstance(part, tree.Brackets) and part.items[1:]) for part in parts
+        ):
+            return tuple(_renamed(side, self.task.nicknames) for side in found)
+        return tuple(found)
+
+    def canonical(self, node: Node, expand: bool = True) -> Node:
         """The formula with one spelling for each quantity, so that it can serve as a key."""
         node = ungrouped(node)
+        if isinstance(node, Name):
+            return self._aliases.get(node.text, node) if node.text not in self.task.unknowns else node
         if isinstance(node, tree.Matrix):
-            return node
-        rebuilt = tree.with_children(node, [self.canonical(part) for part in tree.children(node)])
-        if isinstance(rebuilt, Product):
-            flat = [
-                part
-                for factor in rebuilt.factors
-                for part in (factor.factors if isinstance(factor, Product) else [factor])
-            ]
-            for index in range(1, len(flat)):
-                if isinstance(flat[index], Name) and any(part == X for part in walk(flat[index - 1])):
-                    flat[index] = self._vector(
-                        flat[index], after_design=flat[index - 1] == X or flat[index - 1] == self.normal_name
-                    )
-                elif flat[index - 1] == Name(WEIGHTS):
-                    flat[index] = self._vector(flat[index], after_design=False)
-            return Product(tuple(flat))
-        if isinstance(rebuilt, tree.Sum) and any(part == X for part in walk(rebuilt)):
-            return tree.Sum(
-                tuple(self._vector(term, False) if isinstance(term, Name) else term for term in rebuilt.terms)
-            )
+            named = any(isinstance(part, Name) and part.text in (DESIGN, *self._aliases) for part in walk(node))
+            return replace(node, rows=tuple(tuple(map(self.canonical, row)) for row in node.rows)) if named else node
+        match rebuilt := tree.with_children(node, [self.canonical(part) for part in tree.children(node)]):
+            case tree.Call("inv", (inner,)):
+                return inverse_name(inner)
+            case tree.Call("pinv", (inner,)):
+                return Power(inner, PLUS)
+            case tree.Call("abs", (inner,)) if X in walk(inner):
+                return tree.Call("det", (inner,))
+            case tree.Brackets(items):  # among the entries of a vector, w is a parameter
+                return tree.Brackets(tuple(item if X in walk(item) else _renamed(item, {BETA: "w"}) for item in items))
+            case Product(factors):
+                return self._product(factors, expand)
+            case tree.Sum(terms) if X in walk(rebuilt):
+                return tree.Sum(tuple(self._signed_vector(term) for term in terms))
         return rebuilt
 
+    def _product(self, factors: Sequence[Node], expand: bool) -> Node:
+        flat: list[Node] = []
+        for factor in (part for each in factors for part in (each.factors if isinstance(each, Product) else [each])):
+            before = flat[-1] if flat else ONE
+            if expand and self.task.fit and isinstance(before, Name) and before.text in self.task.term_names:
+                flat[-1] = self.task.fit.terms[self.task.term_names[before.text]]  # φ₁(x)
+            elif (
+                X in walk(before)
+                or before == Name(WEIGHTS)
+                or (isinstance(before, tree.Matrix) and factor in (Name("y"), Name("t")) and len(before.rows[0]) > 1)
+            ):
+                flat.append(self._vector(factor, after_design=before in (X, self.normal_name)))
+            else:
+                flat.append(factor)
+        return Product(tuple(flat)) if flat[1:] else flat[0]
+
+    def _signed_vector(self, term: Node) -> Node:
+        return tree.Neg(self._vector(term.operand, False)) if isinstance(term, tree.Neg) else self._vector(term, False)
+
     def _vector(self, node: Node, after_design: bool) -> Node:
-        """t, y and b are targets, and x the unknowns, where a matrix multiplies them. In Xb, b is the unknowns."""
-        if not isinstance(node, Name) or node.text in self.task.unknowns or node.text in self.task.constants:
+        """Beside a matrix, t, y and b are the targets and x is the unknowns. In Xb, b is the unknowns."""
+        if not isinstance(node, Name) or node.text in self.task.constants:
             return node
         if node.text == "x" or (node.text == "b" and after_design):
             return COEFFICIENTS
-        return Y if node.text in ("t", "b") else node
+        return Y if node.text in ("t", "b", "y") else node
 
     def grid(self, node: Node) -> Grid:
         return numbers_of(as_cells(self.evaluate(node)))
@@ -91,29 +141,19 @@ class Quantities:
             if node.text in self.task.letters:
                 return Linear.of(ball_of(self.task.letters[node.text]))
             return self.stated.get(node) or self._given.get(node.text)
-        if (
-            isinstance(node, tree.Matrix)
-            or not isinstance(node, Product | Power | tree.Sum)
-            or not any(part == X for part in walk(node))
-        ):
+        if not isinstance(node, Product | Power | tree.Sum | tree.Call) or X not in walk(node):
             return None
         if node in self.stated:
             return self.stated[node]
-        if node == PINV:
-            return self._pinv()
-        if isinstance(node, Product):
-            return self._with_stated_factor(node.factors)
-        return None
-
-    def _with_stated_factor(self, factors: tuple[Node, ...]) -> Operand | None:
-        """A product, using the student's own value for the longest part of it that they have stated."""
-        for length in range(len(factors) - 1, 1, -1):
-            for start in range(len(factors) - length + 1):
-                if (part := Product(factors[start : start + length])) in self.stated:
-                    return self.evaluate(
-                        Product((*factors[:start], tree.Brackets((part,)), *factors[start + length :]))
-                    )
-        return None
+        if (
+            isinstance(node, Power)
+            and node.exponent == _MINUS_ONE
+            and (own := self.stated.get(tree.Call("det", (node.base,))))
+        ):
+            grid = self.grid(node.base)  # the adjugate over the student's own determinant
+            factor = Linear.of(determinant_of(grid)) / own[0][0]
+            return tuple(tuple(factor * value for value in row) for row in inverse_of(grid))
+        return self._pinv() if node == PINV else None
 
     @cached_property
     def _given(self) -> dict[str, Cells]:

@@ -69,13 +69,14 @@ def judge_row(typed: TypedMatrix, index: int, terms: Sequence[Term], expected: R
 
 @dataclass(slots=True)
 class Attempt:
-    """One reading of a step. `faults` are mistakes other than wrong entries."""
+    """One reading of a step. `faults` are mistakes other than wrong entries, and `omitted` the unchanged rows not typed again."""
 
     typed: TypedMatrix
     previous: Grid
     rows: list[JudgedRow]
     faults: list[Mistake] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    omitted: dict[int, Row] = field(default_factory=dict)
 
     @property
     def cost(self) -> tuple[int, int]:
@@ -84,6 +85,11 @@ class Attempt:
     @property
     def values(self) -> Grid:
         return tuple(row.values for row in self.rows)
+
+    @property
+    def whole(self) -> Grid:
+        typed = iter(self.values)
+        return tuple(self.omitted.get(k) or next(typed) for k in range(len(self.rows) + len(self.omitted)))
 
     def mistakes(self) -> list[Mistake]:
         return self.faults + [
@@ -122,7 +128,7 @@ class Attempt:
         """Each row may be sound while two of them say the same thing."""
         if self.cost[0] or not self.rows:
             return
-        shadows = track(self.values, "shadow")
+        shadows = track(self.whole, "shadow")
         rank = rank_of(shadows)
         if (
             rank < len(self.previous)
@@ -130,7 +136,7 @@ class Attempt:
             and rank < rank_of(track(self.previous, "true"))
         ):
             row = next((k for k in range(len(shadows)) if rank_of(shadows[: k + 1]) <= k), None)
-            line = self.typed.matrix.lines[-1 if row is None else row]
+            line = self.typed.matrix.lines[-1 if row is None or self.omitted else row]
             self.faults.append(
                 Mistake(
                     "lost-equation", "elimination", line, None if row is None else row + 1, matrix=self.typed.matrix

@@ -13,17 +13,37 @@ from exactreg.arithmetic.evaluating import Exact, ball_of
 from exactreg.arithmetic.field import Field
 from exactreg.arithmetic.scalars import Rows, Scalar, Vector, in_one_system
 from exactreg.maths.spelling import name_key
+from exactreg.maths.tree import ONE, Name
 from exactreg.reading.lexer import Vocabulary
 from exactreg.regression.fitting import NormalEquations, normal_equations
 from exactreg.regression.problem import Problem
 
 # The one spelling that each role has once a line is read.
-DESIGN, TARGET, BETA, WEIGHTS, IDENTITY = "X", "y", "beta", "W", "I"
+DESIGN, TARGET, BETA, WEIGHTS, IDENTITY = "X", "the targets", "beta", "W", "I"
 _ROLES = {
-    **dict.fromkeys(("X", "Phi", "A"), DESIGN),
+    **dict.fromkeys(("X", "Phi"), DESIGN),
     **dict.fromkeys(("beta", "w", "theta"), BETA),
     **{
-        name: name for name in ("t", "y", "b", "x", WEIGHTS, IDENTITY, "f", "phi", "r", "E", "R", "RSS", "RMSE", "rank")
+        name: name
+        for name in (
+            "A",
+            "MSE",
+            "default",
+            "t",
+            "y",
+            "b",
+            "x",
+            WEIGHTS,
+            IDENTITY,
+            "f",
+            "phi",
+            "r",
+            "E",
+            "R",
+            "RSS",
+            "RMSE",
+            "rank",
+        )
     },
     **dict.fromkeys(("SSE", "SSR", "rss", "sse"), "RSS"),
     "rmse": "RMSE",
@@ -97,6 +117,23 @@ class Task:
         return self.fit.data.inputs if self.fit and not self.fit.unknowns else ()
 
     @cached_property
+    def term_names(self) -> dict[str, int]:
+        return {f"phi_{number}": index for index, number in enumerate(self.numbers) if self.inputs}
+
+    @cached_property
+    def nicknames(self) -> dict[str, str]:
+        """Other names for single unknowns: x, y and z in a bare matrix, and the slope and intercept of a line."""
+        if self.unknowns[0] == "x_1" and self.width <= 3:
+            return {
+                name: unknown
+                for name, unknown in zip("xyz", self.unknowns, strict=False)
+                if name not in self.problem.symbols
+            }
+        words = {ONE: "intercept", Name("x"): "slope"}
+        terms = self.fit.terms if self.fit and self.width == 2 else ()
+        return {words[term]: unknown for term, unknown in zip(terms, self.unknowns, strict=False) if term in words}
+
+    @cached_property
     def constants(self) -> dict[str, Scalar]:
         """The parameters, and the letters that stand for given numbers."""
         own_field, found = self._system[0], {}
@@ -130,9 +167,10 @@ class Task:
             names |= {
                 f"{letter}_{number}": unknown for number, unknown in zip(self.numbers, self.unknowns, strict=True)
             }
+        names |= {name: name for name in (*self.term_names, "slope", "intercept")}
         own = {name: name for name in (*(self.problem.unknowns or ()), *self.inputs, *self.problem.symbols)}
         kept = {spelling: name for spelling, name in names.items() if name_key(spelling) not in map(name_key, own)}
-        return Vocabulary(kept | own, open=True, functions=("det", "span", "diag"))
+        return Vocabulary(kept | own, open=True, functions=("det", "span", "diag", "inv", "pinv", "norm", "sigmoid"))
 
 
 def task_of(problem: Problem | System, aliases: dict[str, str]) -> Task:

@@ -87,6 +87,11 @@ def summary_rows(work: Sequence[Marked]) -> list[list[object]]:
     stages = [
         stage for stage in STAGES if any(each.tutor and each.tutor.findings.stages[stage] != "missing" for each in work)
     ]
+    stages = [
+        stage
+        for stage in STAGES
+        if stage in stages or any(each.tutor and stage in (m.stage for m in each.tutor.mistakes) for each in work)
+    ]
     rows = [["student", "file", "result", "mistakes", *stages, "note"]]
     for each in work:
         tutor = each.tutor
@@ -99,10 +104,12 @@ def summary_rows(work: Sequence[Marked]) -> list[list[object]]:
 
 def explain_class(work: Sequence[Marked]) -> Document:
     header, *rows = summary_rows(work)
+    namesakes = len({row[0] for row in rows}) < len(rows)
     shown = [
         k
         for k, name in enumerate(header)
-        if name in ("student", "result", "mistakes", "total", "out of") or str(name).startswith("exercise")
+        if name in ("student", "file" * namesakes, "result", "mistakes", "total", "out of")
+        or str(name).startswith("exercise")
     ]
 
     def cell(value: object) -> str | Decimal:

@@ -33,6 +33,7 @@ def explain_parameters(symbols: Sequence[str], given: Conditions) -> Iterator[Bl
     known = given.assumptions
     claims = [*(related(Name(name), ">", ZERO) for name in sorted(known.positive)), *map(_nonzero, known.nonzero)]
     kind = " is a real parameter" if len(symbols) == 1 else " are real parameters"
+    kind += ", at any value for which every entry is defined" * (not claims)
     yield Paragraph(
         (
             "Here ",
@@ -42,6 +43,11 @@ def explain_parameters(symbols: Sequence[str], given: Conditions) -> Iterator[Bl
             ".",
         )
     )
+
+
+def explain_nonzero(given: Conditions) -> Iterator[Block]:
+    if given.assumptions.nonzero:
+        yield Paragraph(("This holds where the problem is defined: for ", *condition_line(given), "."))
 
 
 def explain_outcome(

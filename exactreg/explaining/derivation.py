@@ -47,7 +47,7 @@ def explain_derivation(notation: Notation, optimum: Optimum) -> Iterator[Block]:
     )
     if problem.has_ridge:
         yield say(
-            "The penalty makes that expression positive unless {}, so the minimiser is unique.",
+            "With the penalty, that expression is positive unless {}, so the minimiser is unique.",
             related(vector, "=", ZERO),
         )
     elif optimum.solutions.free:
@@ -101,9 +101,11 @@ def _shape(notation: Notation, optimum: Optimum) -> Block:
     shape = "overdetermined" if count > width else "underdetermined" if count < width else "square"
     opening = f"The system {{}} has {counted(count, 'equation')} in {counted(width, 'unknown')}, so it is {shape}. "
     if optimum.interpolates:
-        ending = f"{'Even so, the' if count > width else 'The'} fit is exact: every equation holds."
+        ending = (
+            f"{'Even so, the' if count > width else 'The'} fit is exact: every equation{notation.that_count} holds."
+        )
     elif notation.problem.has_ridge:
-        ending = "The fit is not exact, as the penalty trades some error for smaller coefficients."
+        ending = "The ridge fit is not exact."
     elif any(map(has_parameters, notation.normal.moment)):
         ending = "For general values of the parameters it has no solution, so the fit is not exact."
     else:

@@ -163,19 +163,19 @@ def explain_convergence(notation: Notation, fit: SolvedFit, descent: Descent) ->
     stability = descent.stability
     if stability != "stable":
         what = {
-            "diverges": "This rate is too large: the iteration diverges, since an epoch magnifies the error in some direction.",
+            "diverges": "This rate is too large: the iteration diverges, since the error grows from epoch to epoch in some direction.",
             "borderline": "This rate is exactly at the limit of stability: in one direction the error flips sign and never shrinks.",
-            "overshoots": "At this rate some updates overshoot their point, though no growth over whole epochs was found.",
+            "overshoots": "At this rate some updates overshoot their point, though no growth over whole epochs was found. Unless the fit is exact, a constant rate at best cycles near the optimum.",
         }
         yield say(what[stability] + " The rate {} is stable.", related(_RATE, "=", descent.stable_rate))
     elif not descent.rule.sequential:
         yield say("This rate is stable, so further updates approach {}.", "the family" if best.free else "the optimum")
-    if descent.rule.sequential and stability != "diverges":
+    if descent.rule.sequential and stability == "stable":
         if fit.optimum.interpolates:
             yield say(
                 "An exact fit exists here, so with a stable rate the updates converge to one. Otherwise a constant rate would only cycle near the optimum."
             )
         else:
             yield say(
-                "The fit is not exact, so the points keep pulling different ways: with a constant rate the iterates settle into a cycle near the optimum, and do not reach it."
+                "The fit is not exact, so the points keep pulling different ways: with a constant rate the iterates settle into a cycle near the optimum, and in general do not reach it."
             )

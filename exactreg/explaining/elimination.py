@@ -16,7 +16,7 @@ from exactreg.explaining.figures import LARGEST_MATRIX, Figures, shown_indices
 from exactreg.explaining.words import agreeing, joined, numbered
 from exactreg.maths.building import equals_integer, related, scaled, without_minus
 from exactreg.maths.printing import as_operand
-from exactreg.maths.tree import ONE, ZERO, Glyph, Matrix, Name, Neg, Node, Product, Rounded, Row, Sum
+from exactreg.maths.tree import ONE, ZERO, Glyph, Matrix, Name, Neg, Node, Product, Quotient, Rounded, Row, Sum
 from exactreg.options import Detail
 
 _OVER = Glyph("/")
@@ -43,7 +43,7 @@ def operation_formula(operation: Operation, figures: Figures) -> Node:
 
 def figures_for(elimination: Elimination, figures: Figures) -> Figures:
     rows = {id(row): row for rows in (elimination.start, *(stage.rows for stage in elimination.stages)) for row in rows}
-    return figures.for_all(rows.values())
+    return (figures.for_pivots() if figures.rounding else figures).for_all(rows.values())
 
 
 class _Matrices:
@@ -126,7 +126,10 @@ def _each_operation(
             old, factor = figures.row(before[target]), figures(operation.factor)
             if isinstance(operation, Scale):
                 yield say(f"Divide row {target + 1} by its pivot, {{}}.", old[operation.column])
-                sums: list[Node] = [Product((factor, entry)) for entry in old]
+                sums: list[Node] = [
+                    Quotient(entry, old[operation.column]) if figures.in_decimals else Product((factor, entry))
+                    for entry in old
+                ]
             else:
                 size = without_minus(factor)
                 verb = (

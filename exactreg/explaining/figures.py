@@ -50,6 +50,7 @@ class Figures:
         self.typed_decimals = typed_decimals
         self.letters = _letters(field, {*taken}) if field and not style.decimal else {}
         self._longest = _WORKING_BITS, _WORKING_LENGTH
+        self.keeps_nonzero = False
         self._state = {"rounded": False}  # shared with copies
         self._formulas: dict[int, tuple[Formal, Node, int]] = {}
 
@@ -58,6 +59,12 @@ class Figures:
         patient = copy(self)
         patient._longest = _ANSWER_BITS, _ANSWER_LENGTH
         return patient
+
+    def for_pivots(self) -> Figures:
+        """The same, but never showing as 0.00 a number that may be divided by."""
+        careful = copy(self)
+        careful.keeps_nonzero = True
+        return careful
 
     def all_decimal(self) -> Figures:
         decimal = copy(self)
@@ -124,18 +131,20 @@ class Figures:
             ):
                 return exact
         digits = rounded(value, rounding)
+        if not digits and self.keeps_nonzero:
+            digits = rounded(value, Rounding(2))
         if not self.rounding and rounding.count <= digits.adjusted() < 9:
             digits = rounded(value, Rounding(0, places=True))  # 1234567 reads better than 1.23457e6
         self._state["rounded"] = True
         return Rounded(digits)
 
-    def beside(self, values: Sequence[Scalar]) -> list[Node] | None:
+    def beside(self, values: Sequence[Scalar], extra_digits: int = 0) -> list[Node] | None:
         """The decimals to put beside exact values, unless they would add nothing."""
         shown = [self(value) for value in values]
         if any(map(has_parameters, values)) or all(_is_decimal_already(node) for node in shown):
             return None
         short = all(not isinstance(value, fmpq) or value.height_bits() <= _SHORT_BITS for value in values)
-        return [self.decimal(value, BRIEF if short else USUAL) for value in values]
+        return [self.decimal(value, Rounding((BRIEF if short else USUAL).count + extra_digits)) for value in values]
 
     def given(self, value: Exact) -> Node:
         """A value as it was given, such as π/2. It is never rounded for the sake of --decimal."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from flint import fmpq
@@ -25,6 +26,10 @@ class Notation:
         self.normal, self.style = normal, style
         self.problem = problem = normal.problem
         self.letters = letters = style.letters("algebra" if problem.unknowns else "default")
+        if letters.target in problem.symbols:
+            self.letters = letters = replace(
+                letters, target=next(each for each in "ybzv" if each not in problem.symbols)
+            )
         self.design, self.target, self.beta = Name(letters.design), Name(letters.target), Name(letters.coefficients)
         own = problem.unknowns and not style.notation and "coefficients" not in style.names
         self.unknowns = [
@@ -101,6 +106,11 @@ class Notation:
                 [scaled(problem.loss_scale, squares), scaled(problem.loss_scale * problem.ridge_multiple, penalty)]
             )
         return scaled(problem.loss_scale, total([squares, penalty]))
+
+    @property
+    def that_count(self) -> str:
+        """What narrows a statement about the points, if some have weight 0."""
+        return " of nonzero weight" if len(self.normal.design.counted) < len(self.problem.data) else ""
 
     @property
     def points(self) -> Sequence[int | None]:

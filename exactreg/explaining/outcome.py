@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from exactreg.arithmetic.scalars import Scalar, has_parameters, vanishes
+from exactreg.arithmetic.field import Formal
+from exactreg.arithmetic.rounding import Rounding
+from exactreg.arithmetic.scalars import Scalar, as_ball, has_parameters, vanishes
 from exactreg.document import Block, Equations, Inline, Line, Paragraph, Table, display, line, say
-from exactreg.explaining.figures import Figures, zero_column
+from exactreg.explaining.conditions import explain_nonzero
+from exactreg.explaining.figures import USUAL, Figures, zero_column
 from exactreg.explaining.notation import Notation
 from exactreg.explaining.setup import omission_sentences
 from exactreg.explaining.solutions import explain_solutions
@@ -37,7 +41,11 @@ def explain_dependence(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
         if count < width
         else ""
     )
-    where = line("Writing {} for column {},", Name("a_j"), Name("j")) if problem.unknowns else ("At every data point,",)
+    where = (
+        line("Writing {} for column {},", Name("a_j"), Name("j"))
+        if problem.unknowns
+        else (f"At every data point{notation.that_count},",)
+    )
     yield Paragraph(
         (*line(f"The answer is not unique: {reason}the columns of {{}} are dependent. ", notation.design), *where)
     )
@@ -58,28 +66,42 @@ def explain_answer(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
     yield from explain_solutions(notation.beta, fit.solutions, notation.unknowns, notation.figures)
     if fit.solutions.free and notation.style.detail != "answer":
         yield from explain_dependence(notation, fit)
+    if isinstance(fit.route, Descent) and notation.style.detail == "answer" and fit.route.stability == "diverges":
+        yield say("The iteration diverges at this rate. The rate {} is stable.", fit.route.stable_rate)
+    yield from explain_nonzero(notation.normal.conditions) if notation.style.detail == "answer" else ()
     hides_data = notation.style.detail == "answer" or (notation.style.only and "data" not in notation.style.only)
     if hides_data and (sentences := omission_sentences(notation.problem.data)):
         yield Paragraph((" ".join(sentences),))
+
+
+def _digits_lost(notation: Notation, beta: Sequence[Scalar]) -> int:
+    """How many more digits the coefficients need, because large terms of f cancel at the data, as with years."""
+    design = notation.normal.design
+    if notation.problem.symbols:
+        return 0
+    points = [index for index in notation.points if index is not None]
+    terms = max(
+        abs(as_ball(a) * as_ball(b)).mid() for index in points for a, b in zip(design.row(index), beta, strict=True)
+    )
+    targets = max(abs(as_ball(design.target[index])).mid() for index in points)
+    return min(max(int(float((terms / targets).log()) / math.log(10) - 0.5), 0), 30) if terms > targets > 0 else 0
 
 
 def function_formulas(notation: Notation, fit: SolvedFit) -> list[Node]:
     """f with its exact coefficients, and with decimals if those differ."""
     solutions = fit.solutions
     figures = notation.figures.for_all(solutions.values)
-    named = (
-        any(not isinstance(value, fmpq) and not has_parameters(value) for value in solutions.point) and figures.letters
-    )
-    decimals = figures.beside(solutions.point)
+    lost = 0 if fit.statistics.iterate else _digits_lost(notation, solutions.point)
+    if figures.in_decimals and lost and not figures.rounding:
+        figures = figures.all_decimal()
+        figures.rounding = Rounding(USUAL.count + lost)
     if solutions.free:
-        free = free_unknowns(notation, fit)
-        extra = [
-            times(each, figures.linear(direction, notation.terms))
-            for each, direction in zip(free, solutions.directions, strict=True)
-        ]
+        pairs = zip(free_unknowns(notation, fit), solutions.directions, strict=True)
+        extra = [times(each, figures.linear(direction, notation.terms)) for each, direction in pairs]
         base = figures.linear(solutions.point, notation.terms)
-        return [total([*([] if base == ZERO else getattr(base, "terms", [base])), *extra])]
-    exact = [] if named and decimals else [figures.linear(solutions.point, notation.terms)]
+        return [total([*([] if base == ZERO else [base]), *extra])]
+    decimals = figures.beside(solutions.point, lost)
+    exact = [] if figures.letters and decimals else [figures.linear(solutions.point, notation.terms)]
     return exact + ([combination(zip(decimals, notation.terms, strict=True))] if decimals else [])
 
 
@@ -120,7 +142,7 @@ def explain_rss(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
     if statistics.exact_fit:
         what = "Every equation holds exactly" if notation.problem.unknowns else "The fit passes through every point"
         yield say(
-            f"{what}{' whose weight is not 0' if statistics.points < len(notation.problem.data) else ''}, so {{}}.",
+            f"{what}{notation.that_count}, so {{}}.",
             related(RSS, "=", ZERO),
         )
     else:
@@ -134,6 +156,8 @@ def explain_residuals(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
         index: (statistics.fitted(index), statistics.residual(index)) for index in notation.points if index is not None
     }
     figures = notation.figures.for_all(pairs.values())
+    if any(isinstance(value, Formal) and not value.has_parameters for pair in pairs.values() for value in pair):
+        figures = figures.all_decimal()  # the size of a residual is its point
     inputs = [] if problem.unknowns or len(problem.data.inputs) > 3 else problem.data.inputs
     header: Line = (Name("n"), *notation.inputs[: len(inputs)], notation.target, "fitted", "residual")
     rows = [
@@ -171,12 +195,12 @@ def explain_statistics(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
     rows: list[tuple[Inline, Node, Scalar | None, str]] = [
         ("Residual sum of squares", RSS, statistics.rss, ""),
         ("Half of it", Quotient(RSS, fmpq(2)), statistics.rss / 2, ""),
-        ("Root mean squared error", Words("RMSE"), statistics.rmse, because),
+        (f"Root mean squared error, the root of RSS/{statistics.points}", Words("RMSE"), statistics.rmse, because),
         (
             f"Share of the variation explained, {centre}",
             raised(Name("R"), 2),
             statistics.r_squared,
-            "the targets do not vary",
+            f"the targets{notation.that_count} do not vary",
         ),
         (
             f"Residual standard deviation, with {counted(max(freedom, 0), 'degree')} of freedom",
@@ -201,7 +225,8 @@ def explain_statistics(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
             if statistics.iterate
             else why
         )
-        yield say(f"Standard errors: undefined, since {why}.")
+        verdict = "not given" if why == because and has_parameters(statistics.rss) else "undefined"
+        yield say(f"Standard errors: {verdict}, since {why}.")
         return
     yield say(
         "The standard error of a coefficient is {} times the root of its diagonal entry in the inverse of {}.",

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from exactreg.document import Block, Line, Section
+from exactreg.document import Block, Line, Section, formulas_in
 from exactreg.errors import InputError, quote, suggestion
 from exactreg.explaining.figures import Figures
 from exactreg.explaining.style import Style
+from exactreg.maths.tree import Name, walk
 
 PART_NAMES = (
     *("data", "system", "model", "design", "derivation", "gram", "moment", "normal", "elimination", "substitution"),
@@ -42,7 +43,9 @@ def chosen_parts(parts: Sequence[Part], style: Style) -> list[Part]:
             raise InputError(f"--only: {quote(name)} is not a part. {suggestion(name, present)}")
         if name not in present:
             raise InputError(f"--only: this solution has no part {quote(name)}. Its parts are {', '.join(present)}.")
-    return [part for part in parts if part.name in style.only]
+    return [
+        part for part in parts if part.name in style.only and not (part.name == "rss" and "residuals" in style.only)
+    ]
 
 
 def sections(parts: Sequence[Part], style: Style, figures: Figures, introducer: str) -> list[Section]:
@@ -52,7 +55,17 @@ def sections(parts: Sequence[Part], style: Style, figures: Figures, introducer: 
     found = [Section(part.title, blocks) for part, blocks in written if blocks]
     names = [part.name for part, blocks in written if blocks]
     if figures.letters and introducer not in names:
-        index = next((k for k, name in enumerate(names) if name not in ("data", "model", "plot")), None)
+        letters = list(figures.letters.values())
+        index = next(
+            (
+                k
+                for k, section in enumerate(found)
+                if any(
+                    part in letters for node in formulas_in(section) for part in walk(node) if isinstance(part, Name)
+                )
+            ),
+            None,
+        )
         if index is not None:
             found[index] = Section(found[index].title, (*figures.definitions(), *found[index].blocks))
     return found

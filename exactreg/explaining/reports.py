@@ -1,4 +1,4 @@
-"""The checker's findings in a tutor's words, for one student and for a class."""
+"""The checker's findings in a tutor's words."""
 
 from __future__ import annotations
 
@@ -55,6 +55,12 @@ _WHOLE = {
     "outer-product": "this is ΦΦᵀ. The normal equations need ΦᵀΦ, with the transpose on the left.",
     "missing-bias": "the constant term is missing. The design matrix needs its column of ones.",
     "gaussian-width": "these numbers come from the other Gaussian width. Compare exp(−γ(x−μ)²) with exp(−(x−μ)²/(2s²)).",
+    "no-weights": "these numbers leave out the weights.",
+    "no-ridge": "these numbers leave out the ridge, which is added to the diagonal.",
+    "uphill": "the update has the wrong sign: it must subtract the gradient.",
+    "swapped-variables": "the inputs and the targets have changed places.",
+    "exponent-sign": "the exponent of each Gaussian has lost its minus sign.",
+    "not-implied": "this does not follow from the equations, which have no solution.",
     "no-inverse": "this matrix has no inverse.",
     "not-in-model": "this function is not a combination of the basis functions.",
     "inconsistent-start": "no curve of the model passes through all the points, so this system has no solution. Start from the normal equations.",
@@ -67,6 +73,9 @@ _CONCLUSIONS = {
 }
 _REMARKS = {
     "chopped": "a decimal is cut off, not rounded. That passes, but rounding is closer.",
+    "coarse": "a whole number passes for this irrational value, but give a few decimal places.",
+    "optimum": "this is the exact optimum. The exercise asks for the iterates, which only approach it.",
+    "residual-sign": "your residuals are fitted value less target, the opposite of ours. Either will do.",
     "unstated": "you did more than the operations that you stated. The matrix is right.",
     "column-order": "Your terms are in another order than the problem's. That is fine, as you keep to it.",
     "point-order": "Your points are in another order than the problem's. That is fine, as you keep to it.",
@@ -93,7 +102,7 @@ class Tutor:
 
     def place(self, mistake: Mistake) -> str:
         if mistake.line is None:
-            return "Missing"
+            return f"Missing {mistake.stage}"
         is_column = mistake.stage in ("answer", "moment", "iterates", "residuals", "model") and mistake.column == 1
         parts = [
             f"Line {mistake.line}",
@@ -124,7 +133,7 @@ class Tutor:
     def message(self, mistake: Mistake) -> Line:
         kind = mistake.kind
         if kind == "missing":
-            return (f"{STAGE_NAMES[mistake.stage]} is required, but not shown.",)
+            return (f"the working must show {STAGE_NAMES[mistake.stage]}.",)
         if self.hint:
             return ("look at this again.",)
         if kind in _WHOLE:
@@ -143,6 +152,8 @@ class Tutor:
                 else "these rows say less than the ones before"
             )
             return (f"{how}, so an equation is lost and the step cannot be undone.",)
+        if kind == "factor":
+            return line("every entry is {} times what it should be.", self._figures()(mistake.detail))
         if kind == "term":
             assert self.task.fit and mistake.typed is not None
             return line("this basis function should be {}, not {}.", self.task.fit.terms[mistake.detail], mistake.typed)
@@ -313,51 +324,3 @@ class Tutor:
             "remarks": [plain_text(self.remark(remark)) for remark in self.remarks],
             "summary": f"{(verdict := self.verdict()).lead} {plain_text(verdict.parts)}".strip(),
         }
-
-
-def template(task: Task, style: Style, stages: tuple[str, ...] = ()) -> str:
-    """A form to fill in. A line that is left as it is counts as not answered."""
-    letters = style.letters("default" if task.inputs else "algebra")
-    design, target = letters.design, letters.target
-    beta = "x" if not task.inputs else letters.coefficients
-    fit, inputs = task.fit, ", ".join(task.inputs)
-    method = task.problem.method
-    weights = "W " if task.weights is not None else ""
-    gram = f"{design}^T {weights}{design}"
-    entries = {
-        "model": ("The basis functions, like (1, x).", f"phi({inputs}) ="),
-        "design": ("The design matrix, like [1 5; 1 3; 1 1].", f"{design} ="),
-        "gram": ("The Gram matrix.", f"{gram} ="),
-        "moment": ("The right-hand side, like (10, 28).", f"{design}^T {weights}{target} ="),
-        "elimination": (
-            "The elimination. Type each matrix one row to a line, like 3 9 | 10.\n# Between two matrices, put an empty line or operations like R2 <- R2 - 3R1.",
-            "\n",
-        ),
-        "inverse": (
-            "The inverse, like 1/24 [35 -9; -9 3].",
-            f"({gram}{' + lambda I' * bool(fit and fit.has_ridge)})^-1 =" if fit else f"{design}^-1 =",
-        ),
-        "pinv": ("The pseudo-inverse.", f"{design}^+ ="),
-        "iterates": ("The coefficients after each update. Add more lines as needed.", f"{beta}^(1) =\n{beta}^(2) ="),
-        "answer": ("The answer, like (49/12, -1/4). A family may use any letter, like (1 - 2s, s).", f"{beta} ="),
-        "function": ("The fitted function, like 4.08 - 0.25x.", f"f({inputs}) ="),
-        "residuals": ("The residuals, target less fitted value.", "r ="),
-        "rss": ("The sum of the squared residuals.", "RSS ="),
-    }
-    usual = {
-        "pinv": ("gram", "inverse", "pinv"),
-        "inverse": ("gram", "moment", "inverse"),
-        "lms": ("iterates",),
-        "gradient": ("iterates",),
-    }
-    working = usual.get(method, ("gram", "moment", "elimination"))
-    wanted = stages or ("design", *working, "answer", "function")
-    wanted = (*wanted, "elimination") if "normal" in wanted else wanted
-    possible = [
-        stage
-        for stage in entries
-        if stage in wanted
-        and (fit or stage in ("elimination", "inverse", "answer"))
-        and (task.inputs or stage not in ("model", "function"))
-    ]
-    return "\n".join(f"# {entries[stage][0]}\n{entries[stage][1]}\n" for stage in possible)

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactreg.algebra.matrices import transpose
 from exactreg.arithmetic.scalars import Scalar, has_parameters, square_root, unnamed, vanishes
-from exactreg.document import Block, display, say
+from exactreg.document import Block, Step, display, say
 from exactreg.explaining.figures import Figures, elided, shown_indices
 from exactreg.explaining.inverses import explain_inverse
 from exactreg.explaining.notation import WEIGHTS, Notation
@@ -102,7 +102,10 @@ def explain_pinv(notation: Notation, route: PinvRoute) -> Iterator[Block]:
     if isinstance(name, Name):
         yield say("With weights or a ridge, the matrix {} takes the place of the pseudo-inverse.", name)
     else:
-        yield say("Multiply by {}." if route.inverse else "The Moore-Penrose inverse of {} is", transposed(notation.design) if route.inverse else notation.design)
+        yield say(
+            "Multiply by {}." if route.inverse else "The Moore-Penrose inverse of {} is",
+            transposed(notation.design) if route.inverse else notation.design,
+        )
     sides: list[Node] = []
     if route.inverse:
         sides = [times(inverted(notation.matrix), transposed(notation.design), *_weights(notation))]
@@ -246,5 +249,6 @@ def explain_qr(notation: Notation, route: QRRoute) -> Iterator[Block]:
             right, elided(rank, 1, lambda i, _: _root(route.projections[i], found.squares[i], figures, True))
         )
     )
-    yield say("Dividing each equation by its leading entry clears the roots.")
-    yield display(figures.for_all(route.triangular).matrix(route.triangular, width, tuple(enumerate(found.pivots))))
+    yield say("Divide each equation by its leading entry, which leaves no root in it.")
+    matrix = figures.for_all(route.triangular).matrix(route.triangular, width, tuple(enumerate(found.pivots)))
+    yield Step((), matrix, figures.any_rounded(matrix))

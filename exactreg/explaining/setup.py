@@ -149,8 +149,17 @@ def explain_design(notation: Notation) -> Iterator[Block]:
         )
         yield say(f"The weights form the diagonal matrix {{}}.{scaled}", WEIGHTS)
         yield display(figures.equation(WEIGHTS, Row((Words("diag"), weights))))
+        if notation.that_count:
+            yield say(
+                "A point of weight 0 takes no part in the fit. What follows about {}, its rank included, is about its other rows.",
+                notation.design,
+            )
     if not design.exact:
         yield say(CERTIFIED)
+    elif not figures.in_decimals and figures.for_all(notation.normal.start).in_decimals:
+        yield say(
+            "From here on, exact values that are too long to read are shown rounded. The arithmetic itself stays exact."
+        )
 
 
 def side_by_side(*formulas: Node) -> Node:
@@ -224,6 +233,10 @@ def explain_objective(
     problem = notation.problem
     yield say(opening)
     yield display(related(applied(ERROR, notation.beta), "=", notation.objective))
+    if problem.has_ridge and problem.ridge_multiple > 1:
+        yield say(
+            f"The penalty stands outside the mean, so it weighs {problem.ridge_multiple} times as much as the same ridge does in a direct method."
+        )
     if problem.free_intercept and problem.has_ridge:
         assert problem.intercept is not None
         yield say(
@@ -244,8 +257,12 @@ def normal_formula(notation: Notation) -> Node:
 
 def explain_normal(notation: Notation) -> Iterator[Block]:
     normal = notation.normal
-    yield from explain_objective(notation)
-    yield say("They are the solutions of the normal equations, {}:", normal_formula(notation))
+    if not notation.style.derive:
+        yield from explain_objective(notation)
+    yield say(
+        ("The minimisers" if notation.style.derive else "They") + " are the solutions of the normal equations, {}:",
+        normal_formula(notation),
+    )
     unknowns = elided(len(notation.unknowns), 1, lambda i, _: notation.unknowns[i])
     yield display(
         notation.figures.equation(times(notation.square(normal.matrix), unknowns), notation.vector(normal.moment))

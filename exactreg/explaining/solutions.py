@@ -14,7 +14,7 @@ from exactreg.explaining.elimination import multiple
 from exactreg.explaining.figures import LARGEST_MATRIX, Figures, shown_indices
 from exactreg.explaining.words import agreeing
 from exactreg.maths.building import related, scaled, total
-from exactreg.maths.tree import Brackets, Glyph, Matrix, Node, Product, Row, Sum
+from exactreg.maths.tree import Brackets, Glyph, Node, Product, Row, Sum
 
 REALS = Glyph("ℝ")
 
@@ -55,10 +55,10 @@ def explain_solutions(
     name: Node, solutions: SolutionSet, unknowns: Sequence[Node], figures: Figures
 ) -> Iterator[Block]:
     """The one solution, or the family as a set and as a point plus directions."""
-    figures = figures.for_answers().for_all(solutions.values)
     if not solutions.free:
         yield from explain_vector(name, solutions.point, unknowns, figures)
         return
+    figures = figures.for_answers().for_all(solutions.values)
     free = [unknowns[index] for index in solutions.free]
     members = Brackets(tuple(figures.affine(parts, free) for parts in solutions.values))
     ranges = Row((*(part for each in free for part in (each, Glyph(", "))),)[:-1])
@@ -70,15 +70,13 @@ def explain_solutions(
     yield say(
         f"That is {shape}: one point, plus any multiple{'s' * (count > 1)} of {agreeing(count, 'one direction', f'{count} directions')}."
     )
-    directions = [
-        Product((each, figures.column(vector))) for each, vector in zip(free, solutions.directions, strict=True)
-    ]
-    sides = [Sum((figures.column(solutions.point), *directions))]
-    decimals = figures.beside(solutions.point)
-    if decimals and count == 1 and len(decimals) <= 8:
-        direction = figures.beside(solutions.directions[0]) or figures.row(solutions.directions[0])
-        sides.append(Sum((Matrix(tuple(zip(decimals))), Product((free[0], Matrix(tuple(zip(direction))))))))
-    yield display(figures.equation(name, *sides))
+
+    def spanned(shown: Figures) -> Node:
+        pairs = zip(free, solutions.directions, strict=True)
+        return Sum((shown.column(solutions.point), *(Product((each, shown.column(vector))) for each, vector in pairs)))
+
+    in_decimals = figures.beside([value for parts in solutions.values for value in parts]) and count <= 3
+    yield display(figures.equation(name, spanned(figures), *([spanned(figures.all_decimal())] if in_decimals else [])))
 
 
 def explain_vector(name: Node, values: Sequence[object], unknowns: Sequence[Node], figures: Figures) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from exactreg.algebra.cases import defined_where
 from exactreg.algebra.solutions import contradiction
 from exactreg.algebra.systems import SolvedSystem, System, SystemCases
 from exactreg.document import Block, Document, Equations, Paragraph, Section, display, say
-from exactreg.explaining.conditions import condition_line, explain_outcome, explain_parameters
+from exactreg.explaining.conditions import condition_line, explain_nonzero, explain_outcome, explain_parameters
 from exactreg.explaining.elimination import explain_elimination, explain_last_rows
 from exactreg.explaining.figures import LARGEST_MATRIX, Figures, elided, shown_indices
 from exactreg.explaining.inverses import explain_inverse
@@ -116,6 +116,7 @@ class SystemWriter:
         else:
             yield from [] if self.solved.solutions.free else [say("The only solution is")]
             yield from explain_solutions(self.name, self.solved.solutions, self.unknowns, self.figures)
+        yield from explain_nonzero(self.solved.conditions) if self.style.detail == "answer" else ()
 
     def _check(self) -> Iterator[Block]:
         solutions, start = self.solved.solutions, self.solved.elimination.start

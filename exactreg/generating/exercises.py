@@ -33,7 +33,7 @@ def _construct(recipe: Recipe, design: Design, chance: Chance, reach: int) -> Ex
     beta[pivots[-1]] = fmpq(chance.pick([k for k in range(-reach, reach + 1) if k]))
     residual = [0] * recipe.points
     if recipe.kind != "exact" and design.residuals:
-        for vector in design.residuals:
+        for vector in design.residuals if len(design.residuals) <= 4 else chance.shuffled(design.residuals)[:4]:
             amount = chance.between(-1, 1) if design.residuals[1:] else chance.pick((-1, 1, -1, 1, -2, 2))
             residual = [old + amount * entry for old, entry in zip(residual, vector, strict=True)]
         if not any(residual):

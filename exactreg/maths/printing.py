@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactreg.maths.building import without_minus
 from exactreg.maths.spelling import GREEK, split_name
-from exactreg.maths.tree import Brackets, Matrix, Name, Node, Power, Product, Quotient, Relation, Rounded, Sum
+from exactreg.maths.tree import Brackets, Matrix, Name, Neg, Node, Power, Product, Quotient, Relation, Rounded, Sum
 
 _SMALLEST_PLAIN_EXPONENT = -4
 
@@ -25,6 +25,7 @@ def decimal_parts(value: Decimal) -> tuple[str, int | None]:
 
 
 def is_fraction(node: Node) -> bool:
+    node = node.operand if isinstance(node, Neg) else node
     return node.q != 1 if isinstance(node, fmpq) else isinstance(node, Quotient)
 
 
@@ -40,7 +41,8 @@ def _starts_with_minus(node: Node) -> bool:
 def signed_terms(node: Sum) -> list[tuple[bool, Node]]:
     """Whether each term is subtracted, and what follows its sign."""
     signed = []
-    for position, term in enumerate(node.terms):
+    terms = [part for term in node.terms for part in (term.terms if isinstance(term, Sum) else [term])]
+    for position, term in enumerate(terms):
         positive = without_minus(term)
         if positive is not None:
             signed.append((True, as_operand(positive)))

@@ -18,7 +18,7 @@ from exactreg.maths.tree import Node, items_of, names_in, ungrouped, walk
 from exactreg.reading.lexer import Vocabulary
 from exactreg.reading.values import elements, exact_of_node, is_sequence, node_of
 from exactreg.regression import bases
-from exactreg.regression.problem import Data
+from exactreg.regression.problem import TARGET, Data
 
 # Each family's keywords, and an example for messages.
 FAMILIES = {
@@ -33,7 +33,7 @@ KEYWORDS = ("data", "gamma", "s", "period")
 def parse_basis(basis: Any, names: dict[str, str]) -> list[Node]:
     """The typed items, with their families not yet expanded."""
     vocabulary = Vocabulary({word: word for word in KEYWORDS} | names, functions=FAMILIES)
-    vocabulary.names = list(dict.fromkeys(names.values()))
+    vocabulary.names = [name for name in dict.fromkeys(names.values()) if name != TARGET]
     typed = elements(basis) if is_sequence(basis) else [basis]
     items = [item for each in typed for item in items_of(node_of(each, vocabulary))]
     if not items:

@@ -60,7 +60,7 @@ def decoded(raw: bytes, label: str) -> str:
     """The text of a file, with every kind of line end as a newline."""
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" if raw else ""
     if "\0" in text:
         raise InputError(f"{label}: this is not a text file. Save it as plain text in UTF-8.")
     return unix_lines(text)

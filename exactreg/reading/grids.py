@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 from exactreg import limits
@@ -82,10 +83,10 @@ def _spreadsheet_rows(raw: bytes, sheet: Any) -> Iterator[tuple[int, list[str]]]
                 f"unpacked, it is beyond the limit of {_MOST_SPREADSHEET_BYTES:,} bytes. Save the data as CSV."
             )
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        names = book.sheet_names
+        names, load = book.sheet_names, cache(partial(book.get_sheet_by_name, load_merged_cells=False))
         if sheet is None:
-            filled = [name for name in names if book.get_sheet_by_name(name).height] or names
-            with_numbers = [name for name in filled if _has_numbers(book.get_sheet_by_name(name))] if filled[1:] else []
+            filled = [name for name in names if load(name).height] or names
+            with_numbers = [name for name in filled if _has_numbers(load(name))] if filled[1:] else []
             if len(with_numbers) > 1:
                 raise InputError(
                     f"several sheets hold numbers: {', '.join(map(quote, with_numbers))}. Choose one with --sheet."
@@ -98,7 +99,7 @@ def _spreadsheet_rows(raw: bytes, sheet: Any) -> Iterator[tuple[int, list[str]]]
                 raise InputError(
                     f"there is no sheet {quote(str(sheet))}. The sheets are {', '.join(map(quote, names))}."
                 )
-        chosen = book.get_sheet_by_name(name)
+        chosen = load(name)
         limits.ROWS.check(chosen.height)
         top = chosen.start[0] if chosen.start else 0
         for line, row in enumerate(chosen.to_python(), top + 1):

@@ -91,6 +91,7 @@ _FONTS = "mathbf|mathrm|mathit|mathsf|mathbb|boldsymbol|bm|hat|widehat|vec|opera
 _REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
+        (rf"\\(?:wide)?hat\s*(?:\{{[yt]\}}|[yt])|ŷ|[yt]{HAT}", "y_hat"),
         (r"\\\\(\[[^\]\n]*\])?|\\cr\b", ";"),
         (r"\\(left|right|[bB]igg?[lr]?|displaystyle|boxed)(?![A-Za-z])\.?|\$|\\[\[\]()!]|" + HAT, ""),
         (r"\\(q?quad\b|[,;: ])", " "),

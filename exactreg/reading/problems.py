@@ -231,10 +231,12 @@ def _with_solver(problem: Problem, weights: Node | list[Node] | None, options: O
         not parameters_of(w) and ball_of(w) < 0 for w in problem.data.columns.get(LISTED_WEIGHTS, ())
     ):
         raise InputError("--row-weights: a weight is negative. A weight must be 0 or more.")
+    if not all(map(_is_positive, filter(parameters_of, problem.data.columns.get(LISTED_WEIGHTS, ())))):
+        raise InputError("A weight with a parameter must be positive whenever its symbols are.")
     if problem.free_intercept and ("ridge" not in options or problem.intercept is None):
         raise InputError("--free-intercept needs --ridge, and a constant term in the basis.")
     symbols = _symbols_used(problem, declared)
-    return replace(problem, symbols=symbols, schedule=_schedule(problem, symbols, options))
+    return replace(problem, symbols=symbols, schedule=_schedule(problem, options))
 
 
 def _symbols_used(problem: Problem, declared: tuple[str, ...]) -> tuple[str, ...]:
@@ -246,26 +248,30 @@ def _symbols_used(problem: Problem, declared: tuple[str, ...]) -> tuple[str, ...
     return tuple(name for name in declared if name in used)
 
 
+def _is_positive(expression: Exact) -> bool:
+    import sympy
+
+    return bool(expression.xreplace({each: sympy.Dummy(positive=True) for each in expression.free_symbols}).is_positive)
+
+
 def _ridge(given: Any, vocabulary: Vocabulary) -> Exact:
     with located("--ridge"):
         ridge = value_of(given, vocabulary)
         if parameters_of(ridge):
-            import sympy
-
-            if not sympy.posify(ridge.xreplace({each: sympy.Dummy() for each in ridge.free_symbols}))[0].is_positive:
+            if not _is_positive(ridge):
                 raise InputError("a symbolic ridge must be positive whenever its symbols are.")
         elif not ball_of(ridge) >= 0:
             raise InputError("the ridge must be 0 or more.")
         return ridge
 
 
-def _schedule(problem: Problem, symbols: tuple[str, ...], options: Options) -> Schedule | None:
+def _schedule(problem: Problem, options: Options) -> Schedule | None:
     if problem.method not in ("lms", "gradient"):
         for name in ("rate", "epochs", "start"):
             if name in options:
                 raise InputError(f"--{name} needs --method lms or --method gradient.")
         return None
-    if symbols:
+    if symbols := read_symbols(options):
         raise InputError(f"--method {problem.method} works in numbers, so it cannot hold the parameter {symbols[0]}.")
     if "rate" not in options:
         raise InputError(f"--method {problem.method} needs a learning rate, such as --rate 0.01.")

@@ -20,7 +20,7 @@ from exactreg.maths.spelling import name_key, split_name
 from exactreg.maths.tree import Node, names_in
 from exactreg.reading.characters import is_file, label_of, read_text
 from exactreg.reading.lexer import Vocabulary
-from exactreg.reading.values import elements, exact_of_node, has_decimal, is_sequence, nodes_of
+from exactreg.reading.values import elements, exact_of_node, has_decimal, is_sequence, node_of, nodes_of
 
 
 def read_system(matrix: Any, right: Any, symbols: tuple[str, ...]) -> System:
@@ -34,6 +34,9 @@ def read_system(matrix: Any, right: Any, symbols: tuple[str, ...]) -> System:
     elif isinstance(matrix, str):
         with located("The system"):
             rows, unknowns = _typed(matrix, symbols, right is None)
+    elif isinstance(matrix, list | tuple) and matrix and all(getattr(each, "is_Equality", False) for each in matrix):
+        sides = [[node_of(side, Vocabulary(open=True)) for side in each.args] for each in matrix]
+        rows, unknowns = _linear_rows([tree.Sum((left, tree.Neg(other))) for left, other in sides], symbols)
     elif is_sequence(matrix):
         rows = [_row(row, number, vocabulary) for number, row in enumerate(elements(matrix), 1)]
     else:
@@ -118,6 +121,11 @@ def _equations(text: str, symbols: tuple[str, ...]) -> tuple[list[list[Node]], l
                 if not isinstance(item, tree.Relation) or len(item.sides) != 2:
                     raise InputError(f"{quote(plain(item))} needs exactly one equals sign.")
                 differences.append(tree.Sum((item.sides[0], tree.Neg(item.sides[1]))))
+    return _linear_rows(differences, symbols)
+
+
+def _linear_rows(differences: list[Node], symbols: tuple[str, ...]) -> tuple[list[list[Node]], list[str]]:
+    """The augmented rows of the equations that set each difference to zero, and their unknowns."""
     spellings: dict[str, str] = {}
     for name in names_in(*differences):
         if name not in symbols:

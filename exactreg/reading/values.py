@@ -61,6 +61,8 @@ def node_of(value: Any, vocabulary: Vocabulary) -> Node:
         if not Decimal(text := str(value)).is_finite():
             raise InputError(f"{text} is not a finite number. Remove it, or pass skip_incomplete=True with a table.")
         return number_of(text.removesuffix(".0"))
+    if callable(value):
+        raise InputError("a Python function cannot be worked with exactly. Pass text or a SymPy expression.")
     raise InputError(f"{quote(str(value))} is not a real number.")
 
 

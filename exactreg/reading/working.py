@@ -57,13 +57,13 @@ class Working:
 
 
 EXAMPLES = {
-    "operation": "Write an operation like R2 <- R2 - 9R1, or R1 <-> R2.",
-    "row": "Write a row like 0 8 | -2, and start a remark with #.",
-    "claim": "Write a result like X^T X = [3 9; 9 35], or beta = (49/12, -1/4).",
+    "operation": "Write an operation like R2 <- R2 - 5R1, or R1 <-> R2.",
+    "row": "Write a row like 0 7 | -4, and start a remark with #.",
+    "claim": "Write a result like X^T X = [2 7; 7 29], or beta = (5/7, -1.3).",
 }
 _CONCLUSIONS: dict[Status, re.Pattern[str]] = {
     "none": re.compile(
-        r"(the system (has|is) |there (is|are) )?(no solutions?|inconsistent)( system)?|contradiction|(\w+ = )?(∅|\{ ?\}|\\emptyset)",
+        r"(the system (has|is) |there (is|are) )?(no solutions?|inconsistent)( system)?|contradiction|0 ?(≠|!=) ?-?[0-9./]*[1-9][0-9./]*|(\w+ = )?(∅|\{ ?\}|\\emptyset)",
         re.I,
     ),
     "family": re.compile(r"(the system has |there are )?infinitely many( solutions)?|not unique", re.I),
@@ -194,6 +194,7 @@ class _Reader:
 
     def _claims(self, number: int, text: str) -> None:
         text = re.sub(r"^(\w*[XAΦ]|\\?Phi)_?[Tt](?=[XAΦytb]|\\?Phi)", r"\1'", text)
+        text = re.sub(rf",?\s+for (?:any|all|every)(?: real)? {_NAME}(?:\s*(?:,|and)\s*{_NAME})*$", "", text)
         while (shorter := _CONDITION.sub("", text)) != text:
             text = shorter
         text = re.sub(r"∈|\\in\b|\sin\s", "=", re.sub(r"^(?:L|S|𝕃|solutions?)\s*=\s*(?=\\?\{)", "", text))

@@ -14,10 +14,49 @@ NumberedLine = tuple[int, str]
 _DRAWN = re.compile("[⎡⎢⎣]([^⎤⎥⎦]*)[⎤⎥⎦]")
 _ARROW = r"(?:-+>|=+>|<=>|~|[→⟶⇒⟹∼]|\\(?:[lL]ong)?[rR]ightarrow|\\to\b|\\sim\b|\\implies)"
 _FILLER = re.compile(
-    rf"\s*(?:{_ARROW}(?!=)|∴|\(?[a-h]\)(?=\s|$)|•|(?i:so|thus|hence|therefore|then|let|set|choose|and|answer|solution)\b[:,]?(?!\s*=))"
+    rf"\s*(?:{_ARROW}(?!=)|∴|•|(?i:so|thus|hence|therefore|then|let|set|choose|and|answer|solution)\b[:,]?(?!\s*=))"
 )
 _DISPLAY = re.compile(r"\\(?:begin|end)\{(?:equation|align|aligned|gather|cases)\*?\}")
+# Labels and marks that say nothing about the numbers, and spellings that are particular to working.
+_ASIDES = [
+    (_DISPLAY, ""),
+    (
+        re.compile(
+            r"^\s*(?:(?i:step|part|check|update|epoch|iteration|case|result)\s*\(?\w{0,2}\)?\s*:|\(?[a-h]\)(?=\s|$))"
+        ),
+        "",
+    ),
+    (re.compile(r"^\s*(?:\((?:[0-9]{1,2}|[IV]{1,3})\):?|[0-9]{1,2}\))\s+(?=[^-+*/=].*=)"), ""),
+    (re.compile(r"(=.*\S\s{2,}|=\s*-?[0-9./]+\s)(?:\.\.\.+\s*)?\((?:[0-9]{1,2}|[IV]{1,3})\)\s*$"), r"\1"),
+    (re.compile(r"\(?\b(?:to )?[0-9] ?(?:d\.? ?p|s\.? ?f)\b\.?\)?|(?<=[0-9])(?:\.\.\.|…)|✓"), ""),
+    (re.compile(r"^(\s*(?:w|β|beta|θ|theta|x))\^?\*(?=\s*[=≈~])"), r"\1"),
+    (re.compile(r"^(\s*(?:w|β|beta|θ|theta))\s*(?:<-|←)"), r"\1 ="),
+    (re.compile(r"^(\s*[^\s\[\]|~][^\[\]|~=]*)~(?!=)"), r"\1≈"),
+    (re.compile(r"^\s*\|([^=]*)\|\s*$"), r"\1"),
+    (re.compile(r"(\|\||‖|\\\|)(.+?)\1"), r" norm(\2)"),
+    (re.compile(r"^\s*det\s*(?=[=≈])"), "det(default) "),
+]
 _LONGEST_BRACKET = 60
+
+
+def _redrawn(lines: list[NumberedLine]) -> list[NumberedLine]:
+    """Rows in plain brackets, one above another around a line that names them, marked as drawn."""
+    for index in range(1, len(lines)):
+        named = re.match(r"[^\[]*[=≈]\s*(?=\[[^;\]]*\])", lines[index][1])
+        if not named:
+            continue
+
+        def lines_up(other: int, column: int = named.end()) -> bool:
+            return 0 <= other < len(lines) and bool(re.match(rf" {{{column}}}\[[^;\]]*\]", lines[other][1]))
+
+        first, last = index, index
+        while lines_up(first - 1):
+            first -= 1
+        while lines_up(last + 1):
+            last += 1
+        for other in range(first, last + 1) if first < index else ():
+            lines[other] = lines[other][0], lines[other][1].replace("[", "⎢").replace("]", "⎥")
+    return lines
 
 
 def _undrawn(lines: Sequence[NumberedLine]) -> Iterator[NumberedLine]:
@@ -34,7 +73,7 @@ def _undrawn(lines: Sequence[NumberedLine]) -> Iterator[NumberedLine]:
         between = [(number, _DRAWN.sub(lambda found: "\0" * len(found[0]), text)) for number, text in block]
         pieces = {start: "[" + "\n".join(rows) + "]" for start, rows in parts.items()}
         for number, text in between:
-            if ROW.search(text):
+            if ROW.search(normalised(text)):
                 yield number, text.replace("\0", "").replace("≈", "")
             else:
                 pieces |= {found.start(): found[0] for found in re.finditer("[^\0]+", text) if found[0].strip()}
@@ -69,9 +108,11 @@ def _split(number: int, text: str) -> Iterator[NumberedLine]:
     text = re.sub(rf"(\]|matrix\}}|array\}})\s*{_ARROW}\s*(?=\[|\\begin|$)", "\\1\0", text)
     if "=" in text and not ROW.search(text):
         marked, depth = [], 0
-        for piece in re.split(rf"(;|{_ARROW}(?!=)|\bso\b|\band\b)", text):
+        for piece in re.split(rf"(;|{_ARROW}(?!=)|\bso\b|\band\b|:(?!=))", text):
             depth += _depth(piece)
-            marked.append("\0" if depth == 0 and piece != "~" and re.fullmatch(rf";|{_ARROW}|so|and", piece) else piece)
+            marked.append(
+                "\0" if depth == 0 and piece != "~" and re.fullmatch(rf"[;:]|{_ARROW}|so|and", piece) else piece
+            )
         text = "".join(marked)
     parts = text.split("\0")
     for part in parts:
@@ -82,11 +123,17 @@ def _split(number: int, text: str) -> Iterator[NumberedLine]:
         number += part.count("\n")
 
 
+def _without_asides(text: str) -> str:
+    for pattern, replacement in _ASIDES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
 def logical_lines(lines: Sequence[NumberedLine]) -> list[NumberedLine]:
     """An empty line in the result separates two matrices."""
     found: list[NumberedLine] = []
-    plain = [(number, _DISPLAY.sub("", text.expandtabs())) for number, text in lines]
-    for number, whole in _joined([(number, normalised(text)) for number, text in _undrawn(plain)]):
+    plain = [(number, _without_asides(text.expandtabs())) for number, text in lines]
+    for number, whole in _joined([(number, normalised(text)) for number, text in _undrawn(_redrawn(plain))]):
         for line, part in _split(number, whole if "\\begin" in whole or "=" not in whole else whole.replace("&", " ")):
             if filler := _FILLER.match(part):
                 found.append((line, ""))

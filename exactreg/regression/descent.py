@@ -172,7 +172,11 @@ class Descent:
             return verdicts[_definiteness(plus_diagonal(step, [fmpq(2)] * len(step)))]
         # If no eigenvalue exceeds 1 in size, no power of the map has a trace larger than its order.
         powers = map(self._epoch_power, range(_SQUARINGS))
-        return "diverges" if any(abs(power.trace()) > power.nrows() for power in powers) else "overshoots"
+        if any(abs(power.trace()) > power.nrows() for power in powers):
+            return "diverges"
+        # With an eigenvalue of exactly 1 the iterates may still drift, twice as far in twice as many epochs.
+        before, after = (sum(map(abs, self._epoch_power(k).entries())) for k in (_SQUARINGS - 2, _SQUARINGS - 1))
+        return "diverges" if after > 1.9 * before else "overshoots"
 
 
 def _definiteness(rows: Rows) -> int:

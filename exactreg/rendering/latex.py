@@ -34,7 +34,11 @@ def _blocks(blocks: Sequence[Block], tex: TexBlocks, depth: int) -> Iterator[str
                 title = tex.inline(block.title) + (
                     rf"\hfill{{\normalfont\normalsize {escaped(block.aside)}}}" if block.aside else ""
                 )
-                yield "\n" + ("\\clearpage\n" if block.new_page else _KEEP_ROOM * (depth < 2)) + rf"\{_HEADINGS[min(depth, 2)]}*{{\boldmath {title}}}"
+                yield (
+                    "\n"
+                    + ("\\clearpage\n" if block.new_page else _KEEP_ROOM * (depth < 2))
+                    + rf"\{_HEADINGS[min(depth, 2)]}*{{\boldmath {title}}}"
+                )
                 yield from _blocks(block.blocks, tex, depth + 1)
             elif isinstance(block, Paragraph):
                 yield "\n" + tex.paragraph(block)

@@ -123,7 +123,13 @@ class TexPrinter:
             if stem in GREEK or (len(stem) == 1 and stem.isascii() and stem.isalpha()):
                 source, width = (
                     "\\" + stem + " " if stem in GREEK else stem,
-                    1.1 if stem in "MWm" else 0.85 if stem[0].isupper() or stem == "w" else 0.53 if stem in "abceqrstvyz" else 0.63,
+                    1.1
+                    if stem in "MWm"
+                    else 0.85
+                    if stem[0].isupper() or stem == "w"
+                    else 0.53
+                    if stem in "abceqrstvyz"
+                    else 0.63,
                 )
             else:
                 source, width = self.dialect.words(stem), text_width(stem)

@@ -56,7 +56,11 @@ def test_irrational_special_values():
 
 def test_parameters_in_the_inputs():
     record = exactreg.fit(points="(h,1) (k,2) (1,3)", symbols="h,k").to_dict()
-    assert [holding(record, {h: a, k: b})["status"] for a, b in ((1, 1), (1, 2), (2, 2))] == ["family", "unique", "unique"]
+    assert [holding(record, {h: a, k: b})["status"] for a, b in ((1, 1), (1, 2), (2, 2))] == [
+        "family",
+        "unique",
+        "unique",
+    ]
 
 
 @pytest.mark.parametrize("system", ["h^5-h-1 | 1", "sin(h) | 1"])

@@ -17,7 +17,9 @@ def test_the_course_cubic_step_for_step():
         *[("scale", 2, None, "1/8"), ("add", 3, 2, "-48"), ("add", 4, 2, "-248")],
         *[("scale", 3, None, "3/32"), ("add", 4, 3, "-96")],
     ]
-    assert record["echelon"] == [row.split() for row in ("1 3 35/3 51 10/3", "0 1 6 31 -1/4", "0 0 1 9 -5/8", "0 0 0 0 0")]
+    assert record["echelon"] == [
+        row.split() for row in ("1 3 35/3 51 10/3", "0 1 6 31 -1/4", "0 0 1 9 -5/8", "0 0 0 0 0")
+    ]
     assert record["solution"] == ["1/8 - 15*beta_3", "7/2 + 23*beta_3", "-5/8 - 9*beta_3", "beta_3"]
 
 

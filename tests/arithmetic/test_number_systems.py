@@ -34,28 +34,50 @@ def test_rounding_agrees_with_the_decimal_module(number, digits):
     assert rounded(fmpq(number.numerator, number.denominator), Rounding(digits)) == expected
 
 
-@given(st.lists(st.integers(-500, 500), min_size=6, max_size=10, unique=True), st.lists(st.sampled_from(list(TERMS)), min_size=2, max_size=5, unique=True), st.randoms())
+@given(
+    st.lists(st.integers(-500, 500), min_size=6, max_size=10, unique=True),
+    st.lists(st.sampled_from(list(TERMS)), min_size=2, max_size=5, unique=True),
+    st.randoms(),
+)
 def test_certified_digits_agree_with_mpmath(hundredths, terms, random):
     points = [(Fraction(x, 100), Fraction(random.randint(1, 999), 100) + index) for index, x in enumerate(hundredths)]
     record = exactreg.fit(points=points, basis=terms).to_dict()
     with mpmath.workdps(400):
-        xs, ys = ([mpmath.mpf(each.numerator) / each.denominator for each in column] for column in zip(*points, strict=True))
+        xs, ys = (
+            [mpmath.mpf(each.numerator) / each.denominator for each in column] for column in zip(*points, strict=True)
+        )
         design = mpmath.matrix([[TERMS[term](x) for term in terms] for x in xs])
         beta = mpmath.lu_solve(design.T * design, design.T * mpmath.matrix(ys))
         for found, expected in zip(record["solution"], beta, strict=True):
             assert Decimal(found) == Decimal(mpmath.nstr(expected, 20))
 
 
-@given(st.lists(st.tuples(st.integers(0, 2), small), min_size=2, max_size=4), st.sampled_from(["1, exp(-x)", "gaussian([0,2], gamma=1)", "1, sqrt(x+1)", "1, sigma(x-1)", "1, cos(pi x/4), sin(pi x/4)", "log(x+1), log(2x+2), 1"]))
+@given(
+    st.lists(st.tuples(st.integers(0, 2), small), min_size=2, max_size=4),
+    st.sampled_from(
+        [
+            "1, exp(-x)",
+            "gaussian([0,2], gamma=1)",
+            "1, sqrt(x+1)",
+            "1, sigma(x-1)",
+            "1, cos(pi x/4), sin(pi x/4)",
+            "log(x+1), log(2x+2), 1",
+        ]
+    ),
+)
 def test_exact_and_certified_systems_agree(points, basis):
     fit = exactreg.fit(points=points, basis=basis)
     exact = fit.to_dict()
     certified = Certified(lambda _: solve_fit(fit._problem, False), 12).use(fit_record)
     assert exact["exact"] and not certified["exact"]
     assert (exact["rank"], exact["free"]) == (certified["rank"], certified["free"])
-    for ours, theirs in zip([*exact["solution"], exact["rss"]], [*certified["solution"], certified["rss"]], strict=True):
+    for ours, theirs in zip(
+        [*exact["solution"], exact["rss"]], [*certified["solution"], certified["rss"]], strict=True
+    ):
         difference = (value(ours) - value(theirs)).subs(dict.fromkeys(exact["free"], 3))
-        assert abs(difference.evalf(30, chop=True)) < 1e-16 * (1 + abs(value(theirs).subs(dict.fromkeys(exact["free"], 3))))
+        assert abs(difference.evalf(30, chop=True)) < 1e-16 * (
+            1 + abs(value(theirs).subs(dict.fromkeys(exact["free"], 3)))
+        )
 
 
 def test_the_course_gaussians_in_a_named_constant():
@@ -108,7 +130,15 @@ def test_a_coefficient_that_vanishes_by_symmetry():
     assert fit.to_dict()["solution"][1] == "0"
 
 
-@pytest.mark.parametrize(("term", "why"), [("log(x)", "log.x. is not real at point 2"), ("1/(x+1)", "point 2, where x = −1"), ("sqrt(x)", "not real at point 2"), ("tan(pi x/2)", "undefined at point 1")])
+@pytest.mark.parametrize(
+    ("term", "why"),
+    [
+        ("log(x)", "log.x. is not real at point 2"),
+        ("1/(x+1)", "point 2, where x = −1"),
+        ("sqrt(x)", "not real at point 2"),
+        ("tan(pi x/2)", "undefined at point 1"),
+    ],
+)
 @pytest.mark.parametrize("more", [0, 1500])
 def test_an_undefined_term_names_itself_and_the_point(term, why, more):
     with pytest.raises(exactreg.InputError, match=why):
@@ -116,5 +146,9 @@ def test_an_undefined_term_names_itself_and_the_point(term, why, more):
 
 
 def test_irrational_data_and_a_transformed_target():
-    assert list(exactreg.fit(points="(0,1) (pi/2,2) (pi,0) (3pi/2,-2)", basis="1, fourier(1)").beta) == [sp.Rational(1, 4), sp.Rational(1, 2), 2]
+    assert list(exactreg.fit(points="(0,1) (pi/2,2) (pi,0) (3pi/2,-2)", basis="1, fourier(1)").beta) == [
+        sp.Rational(1, 4),
+        sp.Rational(1, 2),
+        2,
+    ]
     assert list(exactreg.fit(points="(0,3) (1,6) (2,12)", y="log(y)").beta) == [sp.log(3), sp.log(2)]

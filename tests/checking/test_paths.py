@@ -32,7 +32,9 @@ class Student:
         slipping = self.slips and self.slip is None and candidates and self.random.random() < 0.5
         if slipping:
             i, j = self.random.choice(candidates)
-            self.rows[i][j] += self.random.choice([-1, 1]) * (self.random.randint(1, 9) + (0 if self.places is None else 5 + abs(self.rows[i][j]) // 1))
+            self.rows[i][j] += self.random.choice([-1, 1]) * (
+                self.random.randint(1, 9) + (0 if self.places is None else 5 + abs(self.rows[i][j]) // 1)
+            )
         self.write()
         if slipping:
             self.slip = (self.first_line + i, i + 1, j + 1)
@@ -43,7 +45,9 @@ class Student:
             choices = [i for i in range(top, len(self.rows)) if self.rows[i][column]]
             if not choices:
                 continue
-            chosen = random.choice(choices) if self.places is None else max(choices, key=lambda i: abs(self.rows[i][column]))
+            chosen = (
+                random.choice(choices) if self.places is None else max(choices, key=lambda i: abs(self.rows[i][column]))
+            )
             if chosen != top:
                 self.rows[top], self.rows[chosen] = self.rows[chosen], self.rows[top]
                 self.step([f"R{top + 1} <-> R{chosen + 1}"], [], column)
@@ -61,7 +65,9 @@ class Student:
             pivot, entry = self.rows[top][column], self.rows[target][column]
             if target == top or not entry:
                 continue
-            own, factor = (pivot, entry) if self.places is None and self.random.random() < 0.3 else (Fraction(1), entry / pivot)
+            own, factor = (
+                (pivot, entry) if self.places is None and self.random.random() < 0.3 else (Fraction(1), entry / pivot)
+            )
             self.rows[target] = [own * a - factor * b for a, b in zip(self.rows[target], self.rows[top], strict=True)]
             operations.append(f"R{target + 1} <- ({own})R{target + 1} - ({self.figure(factor)})R{top + 1}")
             changed.append(target)
@@ -78,8 +84,19 @@ class Student:
         free = [column for column in range(width) if column not in self.pivots]
         parts = {column: [Fraction(column == other) for other in (None, *free)] for column in free}
         for row, pivot in reversed(list(zip(self.rows, self.pivots, strict=False))):
-            parts[pivot] = [(row[-1] * (k == 0) - sum(row[j] * parts[j][k] for j in range(pivot + 1, width))) / row[pivot] for k in range(len(free) + 1)]
-        entries = [" + ".join([self.figure(parts[j][0]), *(f"({part}){name}" for part, name in zip(parts[j][1:], "stuv", strict=False))]) for j in range(width)]
+            parts[pivot] = [
+                (row[-1] * (k == 0) - sum(row[j] * parts[j][k] for j in range(pivot + 1, width))) / row[pivot]
+                for k in range(len(free) + 1)
+            ]
+        entries = [
+            " + ".join(
+                [
+                    self.figure(parts[j][0]),
+                    *(f"({part}){name}" for part, name in zip(parts[j][1:], "stuv", strict=False)),
+                ]
+            )
+            for j in range(width)
+        ]
         return "\n".join([*self.lines, f"beta = ({', '.join(entries)})"])
 
 
@@ -90,7 +107,9 @@ def problem(random, well_posed):
         solved = exactreg.fit(xs, [random.randint(-9, 9) for _ in xs], degree=degree)
     else:
         width = random.randint(2, 4)
-        solved = exactreg.solve([[random.randint(-4, 4) for _ in range(width + 1)] for _ in range(random.randint(2, 4))])
+        solved = exactreg.solve(
+            [[random.randint(-4, 4) for _ in range(width + 1)] for _ in range(random.randint(2, 4))]
+        )
     return solved, solved.to_dict()["start"]
 
 

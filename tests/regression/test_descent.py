@@ -9,21 +9,37 @@ from support import GAUSSIANS, course, small, value, words
 
 import exactreg
 
-SCALES = {"half-sum": lambda n: 1, "sum": lambda n: 2, "mean": lambda n: Fraction(2, n), "half-mean": lambda n: Fraction(1, n)}
+SCALES = {
+    "half-sum": lambda n: 1,
+    "sum": lambda n: 2,
+    "mean": lambda n: Fraction(2, n),
+    "half-mean": lambda n: Fraction(1, n),
+}
 
 
-@given(st.lists(st.tuples(small, small), min_size=1, max_size=4), st.sampled_from(["lms", "gradient"]), st.sampled_from(list(SCALES)), st.integers(1, 30), st.sampled_from([0, 2]))
+@given(
+    st.lists(st.tuples(small, small), min_size=1, max_size=4),
+    st.sampled_from(["lms", "gradient"]),
+    st.sampled_from(list(SCALES)),
+    st.integers(1, 30),
+    st.sampled_from([0, 2]),
+)
 def test_iterates_follow_the_rule(points, method, loss, epochs, ridge):
     rate, beta, expected = Fraction(1, 70), [Fraction(1), Fraction(-1, 3)], []
     fit = exactreg.fit(points=points, method=method, loss=loss, epochs=epochs, rate=rate, start=beta, ridge=ridge)
     batches = [[point] for point in points] if method == "lms" else [points]
     shrink = Fraction(ridge * (1 if "half" in loss else 2), len(batches))
     for batch in batches * epochs:
-        slopes = [SCALES[loss](len(points)) * sum((beta[0] + beta[1] * x - y) * x**k for x, y in batch) + shrink * beta[k] for k in (0, 1)]
+        slopes = [
+            SCALES[loss](len(points)) * sum((beta[0] + beta[1] * x - y) * x**k for x, y in batch) + shrink * beta[k]
+            for k in (0, 1)
+        ]
         expected.append(beta := [b - rate * slope for b, slope in zip(beta, slopes, strict=True)])
     record = fit.to_dict()
     for found, wanted in zip(record["iterates"], expected, strict=True):
-        assert all(abs(value(a) - b) <= (0 if record["exact"] else abs(b) / 10**19) for a, b in zip(found, wanted, strict=True))
+        assert all(
+            abs(value(a) - b) <= (0 if record["exact"] else abs(b) / 10**19) for a, b in zip(found, wanted, strict=True)
+        )
     assert "update" in fit.text()
 
 
@@ -40,7 +56,16 @@ def test_a_long_run_has_every_digit_right():
     assert "settle into a cycle" in words(fit) and len(fit.text().splitlines()) < 200
 
 
-@pytest.mark.parametrize(("method", "rate", "stability"), [("gradient", "0.053", "stable"), ("gradient", "0.054", "diverges"), ("lms", "0.07", "stable"), ("lms", "0.1", "overshoots"), ("lms", "0.5", "diverges")])
+@pytest.mark.parametrize(
+    ("method", "rate", "stability"),
+    [
+        ("gradient", "0.053", "stable"),
+        ("gradient", "0.054", "diverges"),
+        ("lms", "0.07", "stable"),
+        ("lms", "0.1", "overshoots"),
+        ("lms", "0.5", "diverges"),
+    ],
+)
 def test_stability(method, rate, stability):
     assert course(method=method, rate=rate).to_dict()["stability"] == stability
 
@@ -52,5 +77,7 @@ def test_the_rate_offered_is_stable(method):
 
 
 def test_descent_with_an_irrational_basis_and_towards_a_family():
-    assert float(course(basis=GAUSSIANS, method="gradient", rate=0.5, epochs=80).beta[1]) == pytest.approx(4.911717210617)
+    assert float(course(basis=GAUSSIANS, method="gradient", rate=0.5, epochs=80).beta[1]) == pytest.approx(
+        4.911717210617
+    )
     assert "The minimisers form a family" in words(course(degree=3, method="lms", rate=0.00001))

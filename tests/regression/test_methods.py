@@ -25,7 +25,14 @@ def test_residuals_are_orthogonal_and_a_family_is_complete(points, degree):
     assert fit.rss == fit.residuals.dot(fit.residuals)
 
 
-@given(point_lists, degrees, st.sampled_from(["gauss-jordan", "inverse", "pinv", "qr"]), st.sampled_from([0, 0, R(1, 2)]), st.booleans(), st.sampled_from(["steps", "full"]))
+@given(
+    point_lists,
+    degrees,
+    st.sampled_from(["gauss-jordan", "inverse", "pinv", "qr"]),
+    st.sampled_from([0, 0, R(1, 2)]),
+    st.booleans(),
+    st.sampled_from(["steps", "full"]),
+)
 def test_direct_methods_solve_the_same_weighted_ridge_problem(points, degree, method, ridge, weighted, detail):
     weights = [1 + index % 3 if weighted else 1 for index in range(len(points))]
     options = {"points": points, "degree": degree, "ridge": ridge, "weights": weights if weighted else None}
@@ -58,9 +65,26 @@ def test_the_q_and_r_that_are_shown_multiply_back(points, degree):
 
     fit = exactreg.fit(points=[(sp.floor(x), y) for x, y in points], degree=degree, method="qr")
     (section,) = fit._document(fit._style({"only": "qr"})).blocks
-    relations = [part for block in section.blocks if isinstance(block, Equations) for part in tree.walk(block.lines[0]) if isinstance(part, tree.Relation)]
+    relations = [
+        part
+        for block in section.blocks
+        if isinstance(block, Equations)
+        for part in tree.walk(block.lines[0])
+        if isinstance(part, tree.Relation)
+    ]
     shown = {each.sides[0]: each for each in relations if isinstance(each.sides[0], tree.Name)}
-    q, r = (sp.Matrix([[sp.Rational(str(cell.digits)) if isinstance(cell, tree.Rounded) else to_sympy(exact(cell)) for cell in row] for row in shown[tree.Name(name)].sides[1].rows]) for name in "QR")
+    q, r = (
+        sp.Matrix(
+            [
+                [
+                    sp.Rational(str(cell.digits)) if isinstance(cell, tree.Rounded) else to_sympy(exact(cell))
+                    for cell in row
+                ]
+                for row in shown[tree.Name(name)].sides[1].rows
+            ]
+        )
+        for name in "QR"
+    )
     if shown[tree.Name("Q")].signs == shown[tree.Name("R")].signs == ("=",):
         assert (q * r, q.T * q) == (fit.design, sp.eye(fit.rank))
     else:
@@ -89,7 +113,9 @@ def test_ridge_and_weights():
     assert list(exactreg.fit(points="(-2,0) (-1,0) (0,2) (1,4) (2,4)", row_weights="1,2,2,2,1").beta) == [2, R(3, 2)]
     assert course(weights="1/x^2").beta == course(weights=[R(1, 25), R(1, 9), 1]).beta
     lam = sp.Symbol("lambda")
-    assert value(exactreg.fit(points="(1,2) (2,3)", basis="x", ridge="lambda", symbols="lambda").to_dict()["solution"][0]) == 8 / (lam + 5)
+    assert value(
+        exactreg.fit(points="(1,2) (2,3)", basis="x", ridge="lambda", symbols="lambda").to_dict()["solution"][0]
+    ) == 8 / (lam + 5)
     assert "E(β) = (1/2)(‖t − Φβ‖² + 2‖β‖²)" in words(course(ridge=2))
 
 
@@ -101,15 +127,26 @@ def test_statistics_agree_with_numpy(points, degree):
     rss = np.sum((y - design @ np.linalg.lstsq(design, y)[0]) ** 2)
     variance = rss / (len(x) - degree - 1)
     assert float(record["rmse"]) == pytest.approx(np.sqrt(rss / len(x)), abs=1e-9)
-    assert list(map(float, record["standard_errors"])) == pytest.approx(np.sqrt(variance * np.diag(np.linalg.inv(design.T @ design))), abs=1e-9)
-    assert record["r_squared"] is None if len(set(y)) == 1 else float(value(record["r_squared"])) == pytest.approx(1 - rss / np.sum((y - y.mean()) ** 2), abs=1e-9)
+    assert list(map(float, record["standard_errors"])) == pytest.approx(
+        np.sqrt(variance * np.diag(np.linalg.inv(design.T @ design))), abs=1e-9
+    )
+    assert (
+        record["r_squared"] is None
+        if len(set(y)) == 1
+        else float(value(record["r_squared"])) == pytest.approx(1 - rss / np.sum((y - y.mean()) ** 2), abs=1e-9)
+    )
 
 
 def test_nist_certified_values():
     """NoInt1 and Wampler1 of the NIST Statistical Reference Datasets, whose data follow from a formula."""
     record = exactreg.fit(range(60, 71), range(130, 141), basis="x").to_dict()
-    found = [float(value(each)) for each in (record["solution"][0], record["r_squared"], record["residual_sd"], record["standard_errors"][0])]
-    assert found == pytest.approx([2.07438016528926, 0.999365492298663, 3.56753034006338, 0.0165289256198347], rel=1e-14)
+    found = [
+        float(value(each))
+        for each in (record["solution"][0], record["r_squared"], record["residual_sd"], record["standard_errors"][0])
+    ]
+    assert found == pytest.approx(
+        [2.07438016528926, 0.999365492298663, 3.56753034006338, 0.0165289256198347], rel=1e-14
+    )
     assert list(exactreg.fit(range(21), [sum(x**k for k in range(6)) for x in range(21)], degree=5).beta) == [1] * 6
 
 
@@ -124,7 +161,13 @@ def test_undefined_statistics_and_predictions_across_a_family():
     assert "Standard errors: undefined" in words(fit) and "f(4) = 33/8 − 3β₃" in words(fit)
 
 
-@pytest.mark.parametrize(("degree", "sentences"), [(1, ["overdetermined", "not exact", "the minimiser is unique"]), (3, ["underdetermined", "fit is exact", "not unique"])])
+@pytest.mark.parametrize(
+    ("degree", "sentences"),
+    [
+        (1, ["overdetermined", "not exact", "the minimiser is unique"]),
+        (3, ["underdetermined", "fit is exact", "not unique"]),
+    ],
+)
 def test_the_derivation_says_what_this_data_does(degree, sentences):
     text = words(course(degree=degree, only="derivation"))
     assert all(sentence in text for sentence in sentences) and "∂E/∂β₀ = 3β₀ + 9β₁" in text
@@ -133,9 +176,18 @@ def test_the_derivation_says_what_this_data_does(degree, sentences):
 @given(point_lists, st.integers(0, 2), st.sampled_from([0, 1]))
 def test_leave_one_out_equals_refitting(points, degree, ridge):
     (model,) = exactreg.compare(points=points, degrees=[degree], ridge=ridge).models
-    errors = [y - exactreg.fit(points=rest, degree=degree, ridge=ridge).predict(x) if (rest := points[:k] + points[k + 1 :]) else y if ridge else sp.Dummy() for k, (x, y) in enumerate(points)]
+    errors = [
+        y - exactreg.fit(points=rest, degree=degree, ridge=ridge).predict(x)
+        if (rest := points[:k] + points[k + 1 :])
+        else y
+        if ridge
+        else sp.Dummy()
+        for k, (x, y) in enumerate(points)
+    ]
     determined = not any(sp.S(error).free_symbols for error in errors)
-    assert model.leave_one_out_error == (sum(sp.S(error) ** 2 for error in errors) / len(points) if determined else None)
+    assert model.leave_one_out_error == (
+        sum(sp.S(error) ** 2 for error in errors) / len(points) if determined else None
+    )
 
 
 def test_compare_with_test_points():

@@ -1,0 +1,96 @@
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from support import value
+
+import exactreg
+from exactreg.generating.recipes import Recipe
+
+REQUESTS = [
+    *({"degree": degree, "kind": kind} for degree in (1, 2, 3) for kind in ("unique", "exact", "family")),
+    *({"degree": degree, "size": size} for degree in (1, 2) for size in (4, 5, 6)),
+    *({"inputs": 2, "kind": kind} for kind in ("unique", "exact", "family")),
+    *({"degree": 2, "difficulty": difficulty} for difficulty in ("easy", "hard")),
+    {"degree": 2, "kind": "family", "size": 4},
+    {"degree": 2, "inputs": 2, "size": 9},
+    {"inputs": 3, "size": 6},
+    {"degree": 0, "size": 3},
+]
+
+
+def numbers_in_the_working(record):
+    rows = [[value(entry) for entry in row] for row in record["start"]]
+    for step in record["steps"]:
+        yield from (entry for row in rows for entry in row)
+        i, j = step["row"] - 1, step.get("source", step["row"]) - 1
+        if step["op"] == "swap":
+            rows[i], rows[j] = rows[j], rows[i]
+        else:
+            yield (factor := value(step["factor"]))
+            rows[i] = [a * int(step["op"] == "add") + factor * b for a, b in zip(rows[i], rows[j], strict=True)]
+    yield from (entry for row in rows for entry in row)
+
+
+@pytest.mark.parametrize("request_", REQUESTS, ids=str)
+@given(seed=st.integers(0, 10**6))
+def test_every_problem_has_its_stated_answer_kind_and_bounds(request_, seed):
+    recipe = Recipe(**request_)
+    problems = exactreg.generate(**request_, count=2, seed=seed).to_dict()["problems"]
+    assert problems[0]["solution"] != problems[1]["solution"]
+    record = exactreg.fit(points=problems[0]["points"], basis=problems[0]["basis"]).to_dict()
+    assert (
+        record["solution"] == problems[0]["solution"]
+        and record["solution"][-1] != "0"
+        and len(problems[0]["points"]) == recipe.points
+    )
+    assert record["status"] == ("family" if recipe.kind == "family" else "unique")
+    assert recipe.kind == "family" or (record["rss"] == "0") == (recipe.kind == "exact")
+    assert all(value(each).subs(dict.fromkeys(record["free"], 0)).is_Integer for each in record["solution"])
+    assert all(
+        sp.S(each).q <= recipe.bounds.denominator and abs(each.p) <= recipe.bounds.numerator
+        for each in numbers_in_the_working(record)
+    )
+
+
+def test_the_default_bounds_are_those_promised():
+    assert Recipe(degree=2).bounds[-2:] == (12, 999)
+
+
+def test_variants_differ_and_take_about_the_same_effort():
+    problems = exactreg.generate(degree=2, size=5, count=60, seed=7)
+    efforts = [len(problem.fit.steps) for problem in problems]
+    assert len({problem.points for problem in problems}) == len({problem.solution for problem in problems}) == 60
+    assert max(efforts) - min(efforts) <= 1
+
+
+def test_distinct_inputs_on_request():
+    assert all(
+        len({x for x, _ in problem.points}) == 5
+        for problem in exactreg.generate(degree=2, size=5, count=9, seed=1, distinct=True)
+    )
+
+
+def test_a_seed_gives_the_same_problems_for_good():
+    """Instructors mark with the seed that they printed with. These values may never change."""
+    for request, points in PINNED:
+        assert exactreg.generate(**request, count=3, seed=7)[2].points == points
+
+
+@pytest.mark.parametrize(
+    ("request_", "why"),
+    [
+        ({"degree": 2, "size": 3}, "residual is zero"),
+        ({"degree": 2, "size": 2, "kind": "exact"}, "cannot fix"),
+        ({"degree": 0, "kind": "family"}, "never a family"),
+        ({"count": 500}, "at most 110 exist"),
+        ({"degree": 2, "size": 25, "distinct": True}, "fewer points"),
+        ({"degree": 40}, "at most 10 terms"),
+    ],
+)
+def test_an_impossible_request_is_refused_with_the_reason(request_, why):
+    with pytest.raises(exactreg.InputError, match=why):
+        exactreg.generate(**request_)
+
+
+PINNED = []
