@@ -70,6 +70,7 @@ def compile_tex(source, folder):
         check=False,
     )
     log = (folder / "page.log").read_text("utf-8", "replace")
-    assert re.findall(r"^(?:!|Overfull|Missing character).*(?:\n.*){0,2}", log, re.MULTILINE) == []
+    faults = re.findall(r"^(?:!|Overfull|Missing character).*(?:\n.*){0,2}", log, re.MULTILINE)
+    assert not faults, faults[:5]
     assert done.returncode == 0
     return subprocess.run(["pdftotext", "page.pdf", "-"], cwd=folder, capture_output=True, text=True, check=True).stdout

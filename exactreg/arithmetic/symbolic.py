@@ -51,7 +51,7 @@ class _NotReal(Exception):
 def _real(value: Any) -> Any:
     if value.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo):
         raise _NotReal("is undefined")
-    if value.is_number and value.is_extended_real is False:
+    if value.has(sympy.I) or (value.is_number and value.is_extended_real is False):
         raise _NotReal("is not real")
     return value
 

@@ -10,7 +10,7 @@ from exactreg.checking.beliefs import Beliefs
 from exactreg.checking.expressions import cells_of, shape_of
 from exactreg.checking.findings import Findings, Mistake
 from exactreg.checking.following import Stated, follow, is_reversible
-from exactreg.checking.inferring import infer
+from exactreg.checking.inferring import follows_from, infer
 from exactreg.checking.linear import CONSTANT, Belief
 from exactreg.checking.quantities import X, inverse_name
 from exactreg.checking.steps import Attempt, Term, TypedMatrix, judge_row, rounding_mistakes
@@ -84,11 +84,14 @@ class Eliminations:
             if any(value.slipped for row in self.current for value in row):
                 yield from self._from(self.kind, False, grid_of(track(self.current, "true")), typed)
             for kind, grid in self._starts() if not self._pending else ():
-                yield from (
-                    (kind, True, each)
-                    for _, _, each in self._from(kind, True, grid, typed)
-                    if not each.cost[0] or len(grid[0]) != len(self.current[0])
-                )
+                if len(grid[0]) != len(self.current[0]):
+                    yield from self._from(kind, True, grid, typed)
+                elif shape_of(grid)[1] == len(typed.cells[0]) and follows_from(grid, typed):
+                    yield from (
+                        each
+                        for each in self._from(kind, True, grid, typed)
+                        if each[2].cost == (0, 0) or not _is_changed(each[2])
+                    )
 
     def _from(self, kind: str, fresh: bool, grid: Grid, typed: TypedMatrix) -> Iterator[tuple[str, bool, Attempt]]:
         if len(grid[0]) != len(typed.cells[0]) or len(typed.cells) > len(grid):

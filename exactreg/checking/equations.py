@@ -6,11 +6,12 @@ from exactreg.checking.answers import remark_on_rounding
 from exactreg.checking.beliefs import Beliefs
 from exactreg.checking.chains import Entry, Judged, judge_chain
 from exactreg.checking.findings import Findings, Mistake
-from exactreg.checking.inferring import is_derivable
+from exactreg.checking.inferring import follows_from
 from exactreg.checking.linear import CONSTANT, Belief, Linear
+from exactreg.checking.steps import TypedMatrix
 from exactreg.checking.values import Typed, Value, hull, is_nil, same
 from exactreg.errors import InputError
-from exactreg.maths.tree import Name, ungrouped
+from exactreg.maths.tree import Matrix, Name, ungrouped
 from exactreg.reading.working import Claim, Conclusion
 
 
@@ -89,7 +90,8 @@ class Equations:
             Belief(each.rows[:k] + each.rows[k + 1 :] or each.rows) for each in beliefs for k in range(len(each.rows))
         )
         follows = any(not self._attempt(claim, stage, each).mistakes for each in (*beliefs, *parts))
-        follows = follows or any(is_derivable(each.rows, tuple(map(Typed, self._row_of(relation)))) for each in beliefs)
+        typed = TypedMatrix(Matrix(()), (tuple(map(Typed, self._row_of(relation))),))
+        follows = follows or any(follows_from(each.rows, typed) for each in beliefs)
         stage = "substitution" if stage == "answer" else stage
         self.findings.record(stage, [] if follows else [Mistake("not-implied", stage, claim.line)])
 

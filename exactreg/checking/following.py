@@ -33,7 +33,7 @@ def is_reversible(operation: Stated, target: int) -> bool:
 def _meant(typed: Value, ideals: Sequence[Value]) -> Value:
     """A rounded multiplier stands for the one that would clear an entry or make it 1."""
     for ideal in ideals:
-        if same(typed.shadow, ideal.shadow):
+        if same(typed.shadow, ideal.shadow) and not (typed.range and ideal.range):
             break
         if (
             (typed.range or ideal.range)
@@ -42,7 +42,7 @@ def _meant(typed: Value, ideals: Sequence[Value]) -> Value:
         ):
             (low, high), point = typed.ends, near(typed.shadow)
             if 2 * low - point <= ideal.ends[1] and ideal.ends[0] <= 2 * high - point:  # twice as wide, for chopping
-                return Value(ideal.shadow, None, typed.shadow, hull([typed.shadow, ideal.shadow]))
+                return Value(ideal.shadow, None, typed.shadow, hull([typed.shadow, *ideal.ends]))
     return UNIT if same(typed.shadow, ONE) else Value(typed.shadow)
 
 

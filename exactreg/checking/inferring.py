@@ -7,7 +7,7 @@ the row, the simplest one that nearly does locates the slip.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,21 @@ _Source = tuple[int, Row]
 # What a multiplier that was fitted to an entry costs, against 1 for a wrong entry: less if one would choose it by hand.
 _SIMPLE, _CONTRIVED = 0.45, 1.01
 _KEEPS_SCALE = -1
+
+
+# One number for an entry, given whether it is in the row's own source.
+_Pick = Callable[[Value, bool], Scalar]
+
+
+def _shadow(value: Value, _: bool) -> Scalar:
+    return value.shadow
+
+
+def _extreme(largest_ratio: bool) -> _Pick:
+    return lambda value, own: sorted(value.range, key=abs)[own == largest_ratio] if value.range else value.shadow
+
+
+_VARIANTS: tuple[_Pick, ...] = (lambda value, _: value.written, _extreme(True), _extreme(False))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +76,9 @@ def infer(previous: Grid, typed: TypedMatrix) -> Attempt:
     return attempt
 
 
-def is_derivable(previous: Grid, cells: tuple[Typed, ...]) -> bool:
-    return _RowSearch(previous, TypedMatrix(Matrix(()), (cells,)), 0, {}).right() is not None
+def follows_from(previous: Grid, typed: TypedMatrix) -> bool:
+    """Whether every row is right. This is far quicker than finding where a wrong one went wrong."""
+    return all(_RowSearch(previous, typed, index, {}).right() for index in range(len(typed.cells)))
 
 
 class _RowSearch:
@@ -134,7 +150,7 @@ class _RowSearch:
         """The combination whose size is fixed by column `scale`, and its other multipliers by the zeros if possible."""
         rest = sorted(self.others, key=lambda column: self.cells[column].is_decimal)
         order = [scale, *(column for column in (*self.zeros, *rest) if column not in (scale, skipped))]
-        equations = [self._equation(sources, column, "shadow") for column in order]
+        equations = [self._equation(sources, column) for column in order]
         chosen = generic(transpose([equation[:-1] for equation in equations]), len(order)).pivots
         if len(chosen) < len(sources) or chosen[0]:
             return None
@@ -157,20 +173,25 @@ class _RowSearch:
         if not terms:
             return None
         row = judge_row(self.typed, self.index, terms)
+        if fitted and row.inexact and _is_vague(row.expected):
+            return None
         if row.wrong and self.slack and not fitted:
             row = min((row, *self._with_unseen_rounding(terms, anchors)), key=lambda each: len(each.wrong))
         return _Reading(row, len(row.wrong) + len(fitted) * (_SIMPLE if self._by_hand(terms) else _CONTRIVED))
 
-    def _equation(self, sources: list[_Source], column: int, track: str, shift: Scalar = ZERO) -> tuple[Scalar, ...]:
+    def _equation(
+        self, sources: list[_Source], column: int, pick: _Pick = _shadow, shift: Scalar = ZERO
+    ) -> tuple[Scalar, ...]:
         if column == _KEEPS_SCALE:
             return (ONE, *[ZERO] * (len(sources) - 1), ONE)
-        return (*(getattr(row[column], track) for _, row in sources), self.cells[column].point + shift)
+        return (*(pick(row[column], k == 0) for k, (_, row) in enumerate(sources)), self.cells[column].point + shift)
 
     def _factors(self, sources: list[_Source], anchors: list[int], exact: list[Scalar]) -> list[Value]:
         """The multipliers, each ranging over what the student's rounded figures would give."""
         variants = []
         if any(row[column].range for _, row in sources for column in anchors if column != _KEEPS_SCALE):
-            variants.append(_solved([self._equation(sources, column, "written") for column in anchors]))
+            picks = _VARIANTS if len(sources) <= 2 else _VARIANTS[:1]
+            variants += [_solved([self._equation(sources, column, pick) for column in anchors]) for pick in picks]
         written = variants[0] if variants and variants[0] else exact
         for rough in anchors:
             if (
@@ -181,7 +202,7 @@ class _RowSearch:
                 for shift in ((span[0] - span[1]) / 2, (span[1] - span[0]) / 2):
                     variants.append(
                         _solved(
-                            [self._equation(sources, column, "shadow", shift * (column == rough)) for column in anchors]
+                            [self._equation(sources, column, _shadow, shift * (column == rough)) for column in anchors]
                         )
                     )
         found = []
@@ -238,6 +259,12 @@ class _RowSearch:
             )
 
         return all(is_simple(term.factor.shadow) for term in terms)
+
+
+def _is_vague(row: Row) -> bool:
+    """Whether rounding leaves so much open, in a far-fetched combination, that it would excuse a slip."""
+    ranges = [value.range for value in row if value.range]
+    return bool(ranges) and 50 * max(high - low for low, high in ranges) > max(max(map(abs, each)) for each in ranges)
 
 
 def _solved(equations: Sequence[tuple[Scalar, ...]]) -> list[Scalar] | None:

@@ -94,7 +94,13 @@ class Named:
             return Judged(expected, [replace(first, kind="transposed", products=())])
         if name == self.quantities.gram and is_typed(as_cells(evaluate(Product((X, transposed(X)))))):
             return Judged(judged.cells, [replace(first, kind="outer-product", products=())])
-        if first.found and first.expected and len(judged.mistakes) > 2 and not is_nil(first.expected[CONSTANT]):
+        if (
+            len(judged.mistakes) > 2
+            and first.found
+            and first.expected
+            and {*first.found, *first.expected} == {CONSTANT}
+            and not is_nil(first.expected[CONSTANT])
+        ):
             ratio = first.found[CONSTANT] / first.expected[CONSTANT]
             if is_typed(tuple(tuple(cell * ratio for cell in row) for row in expected)):
                 return Judged(judged.cells, [replace(first, kind="factor", products=(), detail=ratio)])

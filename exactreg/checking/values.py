@@ -202,11 +202,13 @@ def judge(typed: Typed, expected: Value) -> tuple[Outcome, Value]:
     point = typed.point
     if outcome == "wrong":
         return outcome, Value(point, expected.true, point, typed.value.range)
-    if same(point, expected.shadow):
-        return outcome, Value(expected.shadow, expected.true)
     # The student may have gone on with more digits of their own figure than they wrote down.
-    own = [expected.written] if typed.value.range and _meet(typed.value.range, (near(expected.written),) * 2) else []
-    return outcome, Value(expected.shadow, expected.true, point, hull([point, expected.shadow, *own]))
+    unwritten: Iterable[fmpq] = ()
+    if typed.value.range and expected.range and _meet(typed.value.range, expected.range):
+        unwritten = max(typed.value.range[0], expected.range[0]), min(typed.value.range[1], expected.range[1])
+    if not unwritten and same(point, expected.shadow):
+        return outcome, Value(expected.shadow, expected.true)
+    return outcome, Value(expected.shadow, expected.true, point, hull([point, expected.shadow, *unwritten]))
 
 
 def fits(typed: Typed, candidate: Scalar) -> bool:

@@ -75,6 +75,7 @@ def find_layout(grid: Grid) -> Layout:
     headings = _trimmed(grid.row(header)) if header is not None else _commented_header(grid, first, width)
     if headings and len(headings) == width - 1 and _is_row_names(grid, first):
         headings.insert(0, "")  # as R writes it
+    numeric = [k for k in numeric if k < len(headings) or not headings]
     skipped = {
         "above": [grid.lines[index] for index in above if index not in (header, units) and index < first],
         "units": [] if units is None else [grid.lines[units]],

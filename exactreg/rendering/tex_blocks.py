@@ -102,6 +102,10 @@ class TexBlocks:
             source, width = escaped(cell), text_width(cell)
         else:
             source, width = self.printer.cell(cell)
+            if width > room:  # a single number cannot be broken
+                room = max(
+                    room, *(self.printer.width(piece.node) for piece in self.breaker.pieces(cell, _LONGEST_INLINE))
+                )
             source = rf"\({source.strip()}\)" if width <= room else self._inline(cell)
         return (
             (source, width) if width <= room else (rf"\parbox[t]{{{room:.1f}em}}{{\raggedright {source}\strut}}", room)
@@ -121,7 +125,7 @@ class TexBlocks:
             for start in range(0, len(rows), count):
                 body = row_end.join("{}" + row if row.startswith("*") else row for row in rows[start : start + count])
                 yield (
-                    f"\\begin{{center}}{size}\n\\begin{{tabular}}{{{aligned[0]}|{''.join(aligned[k] for k in group[1:])}}}\n"
+                    f"\\begin{{center}}{size}\\setlength{{\\tabcolsep}}{{0.55em}}\n\\begin{{tabular}}{{{aligned[0]}|{''.join(aligned[k] for k in group[1:])}}}\n"
                     f"{header} \\\\ \\hline\n\\rule{{0pt}}{{2.6ex}}{body}\n\\end{{tabular}}\n\\end{{center}}"
                 )
 
@@ -144,4 +148,8 @@ def _alignment(rows: Sequence[str], row_end: str = r" \\") -> str:
 
 def _sized(size: str, source: str) -> str:
     # Without the \par, the smaller line spacing would reach back into the paragraph before.
-    return f"\\par\\nopagebreak{{{size}\\vspace{{-0.6\\baselineskip}}\n{source}}}\n" if size else source
+    return (
+        f"\\par\\nopagebreak{{{size}\\setlength{{\\arraycolsep}}{{0.45em}}\\vspace{{-0.6\\baselineskip}}\n{source}}}\n"
+        if size
+        else source
+    )

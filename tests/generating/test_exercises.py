@@ -7,6 +7,13 @@ from support import value
 import exactreg
 from exactreg.generating.recipes import Recipe
 
+PINNED = [
+    ({"degree": 1}, ((2, 7), (3, 14), (4, 15))),
+    ({"degree": 2, "size": 5}, ((-2, -8), (-2, -10), (-1, 0), (0, 4), (0, 6))),
+    ({"degree": 2, "kind": "family"}, ((3, 12), (4, 16))),
+    ({"inputs": 2, "size": 5}, ((0, -2, 8), (0, -1, 1), (0, 1, -5), (0, 2, -4), (1, 0, 4))),
+    ({"degree": 3, "kind": "exact", "difficulty": "hard"}, ((-2, -7), (0, 3), (1, -7), (2, -43))),
+]
 REQUESTS = [
     *({"degree": degree, "kind": kind} for degree in (1, 2, 3) for kind in ("unique", "exact", "family")),
     *({"degree": degree, "size": size} for degree in (1, 2) for size in (4, 5, 6)),
@@ -91,6 +98,3 @@ def test_a_seed_gives_the_same_problems_for_good():
 def test_an_impossible_request_is_refused_with_the_reason(request_, why):
     with pytest.raises(exactreg.InputError, match=why):
         exactreg.generate(**request_)
-
-
-PINNED = []
