@@ -60,7 +60,8 @@ class _Marker:
     def __init__(self, solved: Fit | Solution) -> None:
         if solved.status == "cases":
             raise InputError(
-                "This problem splits into cases, which cannot be checked together. Put in values for the parameters, and check one case."
+                "This problem splits into cases, which cannot be checked together. "
+                "Put in values for the parameters, and check one case."
             )
         self.style = solved._style({})
         self.bits = min(max(_LEAST_BITS, 2 * solved._certified.bits), CAP_BITS)
@@ -183,7 +184,8 @@ def _files(given: Sequence[Location]) -> list[Location]:
 
 def _hand_ins(files: Sequence[Location], text: str | None) -> Iterator[tuple[str | None, str, HandIn | Error]]:
     """Each hand-in, with its file and the name of its student. An unreadable file does not stop the others."""
-    for file in files or [None]:
+    sources: Sequence[Location | None] = files
+    for file in sources or [None]:
         label = None if file is None else label_of(file)
         stem = "" if file in (None, STANDARD_INPUT) else Path(file).stem
         try:
@@ -205,7 +207,8 @@ def _stages(given: Any) -> tuple[str, ...]:
 def _against_problem(
     hand_ins: list[tuple[str | None, str, HandIn | Error]], solved: Fit | Solution, options: dict[str, Any]
 ) -> list[Marked]:
-    marker, work = _Marker(solved), []
+    marker = _Marker(solved)
+    work: list[Marked] = []
     for file, student, hand_in in hand_ins:
         try:
             if isinstance(hand_in, Error):

@@ -123,13 +123,19 @@ class Output(ABC):
         plot = next(_plots(self._plot_document(replace(self._style(options), plots=True)).blocks), None)
         if plot is None:
             raise OutputError(
-                "--plot: there is nothing to draw. A plot needs a fit without parameters; a comparison also needs one input."
+                "--plot: there is nothing to draw. A plot needs a fit without parameters; a comparison also "
+                "needs one input."
             )
         write_whole(path, image(plot, kind), self._inputs)
 
     def __str__(self) -> str:
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        return self.text(unicode=shows_unicode(encoding)).rstrip("\n").encode(encoding, "replace").decode(encoding)
+        return (
+            self.text(unicode=shows_unicode(encoding))
+            .rstrip("\n")
+            .encode(encoding, "backslashreplace")
+            .decode(encoding)
+        )
 
     def _repr_markdown_(self) -> str:
         from exactreg.rendering.markdown import markdown

@@ -61,7 +61,10 @@ class Class:
 
     @cached_property
     def _generated(self) -> dict[int, dict[Student, Any]]:
-        """Numbered variants all differ. A named student's problem depends on nobody else, so that a roster may change."""
+        """Numbered variants all differ.
+
+        A named student's problem depends on nobody else, so that a roster may change.
+        """
         found = {}
         groups = [[student] for student in self.students] if self.by_name else [self.students]
         for spec in self.worksheet.exercises:

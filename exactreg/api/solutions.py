@@ -181,9 +181,9 @@ class _Solution(Output, Generic[Solved]):
         import sympy
 
         def case(conditions: Any, solutions: SolutionSet | None) -> Case:
-            fixed = (sympy.Eq(_plain_symbols(name), _plain_symbols(value)) for name, value in conditions.fixed.items())
-            nonzero = (sympy.Ne(_plain_symbols(each), 0) for each in conditions.assumptions.nonzero)
-            return Case((*fixed, *nonzero), _status(solutions), self._vector(solutions))
+            when = [sympy.Eq(_plain_symbols(name), _plain_symbols(value)) for name, value in conditions.fixed.items()]
+            when += [sympy.Ne(_plain_symbols(each), 0) for each in conditions.assumptions.nonzero]
+            return Case(tuple(when), _status(solutions), self._vector(solutions))
 
         if self.status != "cases":
             return ()

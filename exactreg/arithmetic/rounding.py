@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 from flint import arb, fmpq, fmpz
 
@@ -15,7 +15,8 @@ _HALF, _TEN = fmpq(1, 2), fmpq(10)
 _LONGEST_WHOLE_PART = 24
 
 
-class Rounding(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rounding:
     """A number of significant digits or, if `places` is set, of decimal places."""
 
     count: int

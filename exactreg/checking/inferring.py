@@ -18,8 +18,8 @@ from exactreg.arithmetic.scalars import Scalar
 from exactreg.checking.findings import Remark
 from exactreg.checking.linear import generic
 from exactreg.checking.steps import Attempt, JudgedRow, Row, Term, TypedMatrix, combined, judge_row
-from exactreg.checking.values import UNIT, Grid, Typed, Value, hull, is_nil, near, same
-from exactreg.maths.tree import ONE, ZERO, Matrix
+from exactreg.checking.values import UNIT, Grid, Value, hull, is_nil, near, same
+from exactreg.maths.tree import ONE, ZERO
 
 _Source = tuple[int, Row]
 # What a multiplier that was fitted to an entry costs, against 1 for a wrong entry: less if one would choose it by hand.

@@ -192,7 +192,8 @@ def _matching(count: int, misfit: Callable[[int, int], float]) -> tuple[int, ...
 
 def _evidence(statements: Sequence[Statement], checker: Checker) -> dict[str, Node]:
     """The first statement of each kind that shows an order."""
-    quantities, found = checker.quantities, {}
+    quantities = checker.quantities
+    found: dict[str, Node] = {}
     kinds = {
         X: "design",
         Name("t"): "target",

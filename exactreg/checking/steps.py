@@ -69,7 +69,10 @@ def judge_row(typed: TypedMatrix, index: int, terms: Sequence[Term], expected: R
 
 @dataclass(slots=True)
 class Attempt:
-    """One reading of a step. `faults` are mistakes other than wrong entries, and `omitted` the unchanged rows not typed again."""
+    """One reading of a step.
+
+    `faults` are mistakes other than wrong entries, and `omitted` the unchanged rows not typed again.
+    """
 
     typed: TypedMatrix
     previous: Grid

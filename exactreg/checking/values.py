@@ -147,7 +147,10 @@ def of_decimal(digits: Decimal) -> Value:
 
 @dataclass(frozen=True, slots=True)
 class Typed:
-    """What stands in one place. The value's range is what its decimals may stand for; `literal` is set for a bare number."""
+    """What stands in one place.
+
+    The value's range is what its decimals may stand for; `literal` is set for a bare number.
+    """
 
     value: Value
     literal: Decimal | fmpq | None = None

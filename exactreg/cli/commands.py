@@ -30,7 +30,7 @@ def _takes(*groups: type) -> Callable[[Command], Command]:
                 if option.kind is bool
                 else {"type": kind, "metavar": option.metavar, "multiple": option.repeats}
             )
-            command = click.option(option.flag, help=option.help, **settings)(command)  # type: ignore[arg-type]
+            command = click.option(option.flag, help=option.help, **settings)(command)
         return command
 
     return decorate

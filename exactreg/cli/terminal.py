@@ -33,7 +33,7 @@ def write(text: str, for_reading: bool = False) -> None:
     try:
         if for_reading:
             encoding = sys.stdout.encoding or "utf-8"
-            click.echo(text.encode(encoding, "replace").decode(encoding), nl=False)
+            click.echo(text.encode(encoding, "backslashreplace").decode(encoding), nl=False)
         else:
             click.echo(text.encode("utf-8", "replace"), nl=False)
     except BrokenPipeError:

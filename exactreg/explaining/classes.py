@@ -18,7 +18,10 @@ from exactreg.explaining.words import counted
 
 @dataclass(frozen=True, slots=True)
 class Marked:
-    """One student's work on one exercise. Without a `tutor`, `error` says why it could not be marked, if it was handed in."""
+    """One student's work on one exercise.
+
+    Without a `tutor`, `error` says why it could not be marked, if it was handed in.
+    """
 
     student: str
     file: str | None
@@ -38,7 +41,10 @@ class Marked:
 
     @property
     def marks(self) -> Decimal | None:
-        """The parts asked share the marks equally. One that is right, or follows from an earlier slip, earns its share."""
+        """The parts asked share the marks equally.
+
+        One that is right, or follows from an earlier slip, earns its share.
+        """
         if self.worth is None or self.error:
             return None
         if self.tutor is None or not self.asked:

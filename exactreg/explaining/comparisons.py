@@ -74,7 +74,8 @@ def explain_comparison(candidates: Sequence[Candidate], test: Data | None, style
     blocks: list[Block] = [
         Paragraph(explain_source(data, first.inputs, first.target, target_column(first))),
         say(
-            f"Each error is a {kind} of squared residuals, rounded where it is long. The leave-one-out error predicts each point from a fit to all the others.{{}}",
+            f"Each error is a {kind} of squared residuals, rounded where it is long. "
+            f"The leave-one-out error predicts each point from a fit to all the others.{{}}",
             tested,
         ),
         *([Paragraph((f"In {test.source}: ", " ".join(omission_sentences(test))))] if test and test.omissions else []),
@@ -106,7 +107,10 @@ def explain_comparison(candidates: Sequence[Candidate], test: Data | None, style
 
 def comparison_question(candidates: Sequence[Candidate], style: Style) -> tuple[Block, ...]:
     models = listing([each.label if each.label.startswith("degree") else each.basis for each in candidates])
-    request = f"Fit these points with each model: {models}. Compare the mean squared errors, on the points themselves and leaving one out."
+    request = (
+        f"Fit these points with each model: {models}. Compare the mean squared errors, on the points themselves "
+        "and leaving one out."
+    )
     return Paragraph((request,)), data_table(Notation(candidates[0].fit.normal, style, most_points=120))
 
 

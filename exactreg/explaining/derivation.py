@@ -40,7 +40,8 @@ def explain_derivation(notation: Notation, optimum: Optimum) -> Iterator[Block]:
         squares = total([squares, times(transposed(vector), notation.penalty_matrix, vector)])
     form = related(related(times(transposed(vector), Name("H"), vector), "=", scaled(twice, squares)), "≥", ZERO)
     yield say(
-        "For every vector {} we have {}. So {} is convex, and any point where its gradient vanishes is a global minimum.",
+        "For every vector {} we have {}. So {} is convex, and any point where its gradient vanishes is a global "
+        "minimum.",
         vector,
         form,
         ERROR,
@@ -53,7 +54,8 @@ def explain_derivation(notation: Notation, optimum: Optimum) -> Iterator[Block]:
     elif optimum.solutions.free:
         direction = Brackets(figures.row(optimum.solutions.directions[0]))
         yield say(
-            f"The columns of {{}} are dependent (the rank is {optimum.rank}, not {len(problem.terms)}), so {{}} is flat along {{}}, and the minimiser is not unique.",
+            f"The columns of {{}} are dependent (the rank is {optimum.rank}, not {len(problem.terms)}), so {{}} "
+            f"is flat along {{}}, and the minimiser is not unique.",
             notation.design,
             ERROR,
             figures.equation(vector, direction),

@@ -48,7 +48,9 @@ def _rule(notation: Notation, descent: Descent) -> Iterator[Block]:
         if problem.has_ridge:
             slope = total([slope, times(fmpq(1, rule.per_epoch), notation.penalty_matrix, notation.beta)])
         yield say(
-            "Least mean squares looks at one point at a time, in order, and steps down the gradient of that point's share of {}. It never forms or inverts {}, so it suits data that are too many to hold, or that arrive as a stream. With {} for row {} of {}, the update is",
+            "Least mean squares looks at one point at a time, in order, and steps down the gradient of that "
+            "point's share of {}. It never forms or inverts {}, so it suits data that are too many to hold, or "
+            "that arrive as a stream. With {} for row {} of {}, the update is",
             ERROR,
             notation.gram,
             row,
@@ -135,7 +137,8 @@ def explain_descent(notation: Notation, fit: SolvedFit, descent: Descent) -> Ite
     table = _table(notation, fit, descent)
     rounded = any(not isinstance(cell, str) and is_rounded(cell) for row in table.rows for cell in row)
     yield say(
-        f"The table follows {counted(descent.epochs, 'epoch')}, with the coefficients and {{}} after each update.{' Long values are rounded.' * rounded}",
+        f"The table follows {counted(descent.epochs, 'epoch')}, with the coefficients and {{}} after each "
+        f"update.{' Long values are rounded.' * rounded}",
         ERROR,
     )
     yield table
@@ -163,9 +166,18 @@ def explain_convergence(notation: Notation, fit: SolvedFit, descent: Descent) ->
     stability = descent.stability
     if stability != "stable":
         what = {
-            "diverges": "This rate is too large: the iteration diverges, since the error grows from epoch to epoch in some direction.",
-            "borderline": "This rate is exactly at the limit of stability: in one direction the error flips sign and never shrinks.",
-            "overshoots": "At this rate some updates overshoot their point, though no growth over whole epochs was found. Unless the fit is exact, a constant rate at best cycles near the optimum.",
+            "diverges": (
+                "This rate is too large: the iteration diverges, since the error grows from epoch to epoch in "
+                "some direction."
+            ),
+            "borderline": (
+                "This rate is exactly at the limit of stability: in one direction the error flips sign and never "
+                "shrinks."
+            ),
+            "overshoots": (
+                "At this rate some updates overshoot their point, though no growth over whole epochs was found. "
+                "Unless the fit is exact, a constant rate at best cycles near the optimum."
+            ),
         }
         yield say(what[stability] + " The rate {} is stable.", related(_RATE, "=", descent.stable_rate))
     elif not descent.rule.sequential:
@@ -173,9 +185,11 @@ def explain_convergence(notation: Notation, fit: SolvedFit, descent: Descent) ->
     if descent.rule.sequential and stability == "stable":
         if fit.optimum.interpolates:
             yield say(
-                "An exact fit exists here, so with a stable rate the updates converge to one. Otherwise a constant rate would only cycle near the optimum."
+                "An exact fit exists here, so with a stable rate the updates converge to one. "
+                "Otherwise a constant rate would only cycle near the optimum."
             )
         else:
             yield say(
-                "The fit is not exact, so the points keep pulling different ways: with a constant rate the iterates settle into a cycle near the optimum, and in general do not reach it."
+                "The fit is not exact, so the points keep pulling different ways: with a constant rate the "
+                "iterates settle into a cycle near the optimum, and in general do not reach it."
             )

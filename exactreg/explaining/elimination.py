@@ -109,7 +109,8 @@ def _remarks(stage: Stage, before: Rows, last_column: int) -> Iterator[Paragraph
     if stage.operations and isinstance(swap := stage.operations[0], Swap):
         state = "may be 0" if has_parameters(before[stage.row][stage.column]) else "is 0"
         sentences.append(
-            f"The entry in row {stage.row + 1}, column {stage.column + 1} {state}, so first swap rows {stage.row + 1} and {swap.source + 1}."
+            f"The entry in row {stage.row + 1}, column {stage.column + 1} {state}, so first swap rows "
+            f"{stage.row + 1} and {swap.source + 1}."
         )
     if sentences:
         yield Paragraph((" ".join(sentences),))
@@ -165,7 +166,8 @@ def explain_last_rows(
     if clash is not None:
         claim = related(ZERO, "=", figures(rows[clash][-1]))
         yield say(
-            f"Row {clash + 1} reads {{}}, which is false whatever the unknowns are. The equations contradict each other.",
+            f"Row {clash + 1} reads {{}}, which is false whatever the unknowns are. "
+            "The equations contradict each other.",
             claim,
         )
         return

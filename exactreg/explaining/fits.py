@@ -151,7 +151,8 @@ def _case_parts(notation: Notation, result: FitCases) -> list[Part]:
 
     def worked() -> Iterator[Block]:
         yield say(
-            "A pivot may be zero for some values of the parameters. We never divide by what may be zero, so the work splits into cases."
+            "A pivot may be zero for some values of the parameters. "
+            "We never divide by what may be zero, so the work splits into cases."
         )
         for number, (conditions, own, fit) in enumerate(cases, 1):
             blocks = [*own.figures.definitions(), *_elimination(own, fit), *_substitution(own, fit)]

@@ -25,7 +25,8 @@ def template(task: Task, style: Style, stages: tuple[str, ...] = ()) -> str:
         ),
         "moment": ("The right-hand side, like (6, -11).", f"{design}^T {weights}{target} ="),
         "elimination": (
-            "The elimination. Type each matrix one row to a line, like 2 7 | 6.\n# Between two matrices, put an empty line or operations like R2 <- R2 - 5R1.",
+            "The elimination. Type each matrix one row to a line, like 2 7 | 6.\n"
+            "# Between two matrices, put an empty line or operations like R2 <- R2 - 5R1.",
             "\n",
         ),
         "inverse": (

@@ -9,7 +9,7 @@ from exactreg.document import Block, display, say
 from exactreg.explaining.elimination import explain_elimination
 from exactreg.explaining.figures import Figures
 from exactreg.maths.building import inverted, minus, times
-from exactreg.maths.tree import ONE, Call, Matrix, Name, Node, Product, Quotient, ungrouped
+from exactreg.maths.tree import ONE, Brackets, Call, Glyph, Name, Node, Product, Quotient, Row, ungrouped
 from exactreg.options import Detail
 
 
@@ -17,7 +17,9 @@ def explain_inverse(name: Node, inverse: Inverse, figures: Figures, detail: Deta
     shown = figures.for_all(inverse.rows)
     result = shown.matrix(inverse.rows)
     if inverse.elimination:
-        opening = say("Reduce {} until its left half is the identity.", Matrix(((name, Name("I")),), bar=1))
+        opening = say(
+            "Reduce {} until its left half is the identity.", Brackets((Row((name, Glyph(" | "), Name("I"))),), "[]")
+        )
         yield from explain_elimination(inverse.elimination, figures, detail, opening)
         yield say("The right half is now the inverse.")
         yield display(figures.equation(inverted(name), result))

@@ -54,7 +54,9 @@ _WHOLE = {
     "transposed": "this is the transpose of the design matrix. Each point gives a row, and each term a column.",
     "outer-product": "this is ΦΦᵀ. The normal equations need ΦᵀΦ, with the transpose on the left.",
     "missing-bias": "the constant term is missing. The design matrix needs its column of ones.",
-    "gaussian-width": "these numbers come from the other Gaussian width. Compare exp(−γ(x−μ)²) with exp(−(x−μ)²/(2s²)).",
+    "gaussian-width": (
+        "these numbers come from the other Gaussian width. Compare exp(−γ(x−μ)²) with exp(−(x−μ)²/(2s²))."
+    ),
     "no-weights": "these numbers leave out the weights.",
     "no-ridge": "these numbers leave out the ridge, which is added to the diagonal.",
     "uphill": "the update has the wrong sign: it must subtract the gradient.",
@@ -63,7 +65,10 @@ _WHOLE = {
     "not-implied": "this does not follow from the equations, which have no solution.",
     "no-inverse": "this matrix has no inverse.",
     "not-in-model": "this function is not a combination of the basis functions.",
-    "inconsistent-start": "no curve of the model passes through all the points, so this system has no solution. Start from the normal equations.",
+    "inconsistent-start": (
+        "no curve of the model passes through all the points, so this system has no solution. "
+        "Start from the normal equations."
+    ),
 }
 _CONCLUSIONS = {
     "none": "the system has no solution.",
@@ -173,7 +178,9 @@ class Tutor:
             if is_nil(mistake.expected[""]) and mistake.detail != "rank":
                 change = "a consistent system look contradictory"
             return line(
-                f"without rounding this entry is {{}}, not {{}}. Your arithmetic follows from your rounded figures, but the rounding has made {change}. Keep fractions until the end.",
+                f"without rounding this entry is {{}}, not {{}}. "
+                f"Your arithmetic follows from your rounded figures, but the rounding has made {change}. "
+                "Keep fractions until the end.",
                 expected,
                 typed,
             )

@@ -24,6 +24,8 @@ _LONGEST_RADICAND_BITS = 40
 
 def explain_inverse_route(notation: Notation, fit: SolvedFit, route: InverseRoute) -> Iterator[Block]:
     design, figures = notation.normal.design, notation.figures
+    name: Node
+    right: Node
     if route.of_design:
         name, right, values = notation.design, notation.target, tuple(design.target)
         yield say(
@@ -37,7 +39,8 @@ def explain_inverse_route(notation: Notation, fit: SolvedFit, route: InverseRout
             yield say("The ridge makes {} positive definite, so it has an inverse.", name)
         else:
             yield say(
-                f"{{}} is {len(design)}×{len(design.columns)}, so it has no inverse. Its columns are independent, though, so {{}} has one.",
+                f"{{}} is {len(design)}×{len(design.columns)}, so it has no inverse. "
+                f"Its columns are independent, though, so {{}} has one.",
                 notation.design,
                 name,
             )
@@ -61,14 +64,16 @@ def explain_pinv_inverse(notation: Notation, fit: SolvedFit, route: PinvRoute) -
         yield from explain_inverse(notation.matrix, route.inverse, figures, detail)
         return
     yield say(
-        f"{{}} has rank {fit.rank}, not {len(notation.unknowns)}, so it is singular and has no inverse. The usual formula fails, but the Moore-Penrose inverse still exists.",
+        f"{{}} has rank {fit.rank}, not {len(notation.unknowns)}, so it is singular and has no inverse. "
+        "The usual formula fails, but the Moore-Penrose inverse still exists.",
         notation.gram,
     )
     if factors := route.factors:
         left, right = Name("C"), Name("F")
         pivots = [column + 1 for column in fit.optimum.elimination.pivots]
         yield say(
-            f"Factorise {{}}. The matrix {{}} holds the independent {numbered('column', pivots)} of {{}}, and {{}} says how each column is made from them.",
+            f"Factorise {{}}. The matrix {{}} holds the independent {numbered('column', pivots)} of {{}}, and "
+            f"{{}} says how each column is made from them.",
             related(notation.design, "=", times(left, right)),
             left,
             notation.design,
@@ -184,14 +189,16 @@ def explain_qr(notation: Notation, route: QRRoute) -> Iterator[Block]:
         [found.squares, *found.upper, *(vector[: notation.most_points] for vector in found.vectors)]
     )
     yield say(
-        "Make the columns {} of {} orthogonal, one at a time: from each, subtract its projections onto the vectors {} found so far.",
+        "Make the columns {} of {} orthogonal, one at a time: from each, subtract its projections onto the "
+        "vectors {} found so far.",
         Name("a_j"),
         notation.design,
         Name("v_i"),
     )
     if problem.has_ridge:
         yield say(
-            "The ridge adds one equation for each penalised coefficient, which says that it is 0 and has the ridge as its weight. These are the last rows."
+            "The ridge adds one equation for each penalised coefficient, which says that it is 0 and has the "
+            "ridge as its weight. These are the last rows."
         )
     if route.weights is not None:
         weights = Brackets(
@@ -228,7 +235,8 @@ def explain_qr(notation: Notation, route: QRRoute) -> Iterator[Block]:
     rank, height, width = len(found.pivots), len(route.columns[0]), len(route.columns)
     q, r = Name("Q"), Name("R")
     yield say(
-        "Divide each vector by its length to get the columns of {}. The lengths and the multiples subtracted make up {}, and "
+        "Divide each vector by its length to get the columns of {}. "
+        "The lengths and the multiples subtracted make up {}, and "
         + ("the matrix with its extra rows is {}." if problem.has_ridge else "{}."),
         q,
         r,

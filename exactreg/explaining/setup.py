@@ -81,7 +81,8 @@ def explain_data(notation: Notation) -> Iterator[Block]:
     problem = notation.problem
     if problem.unknowns:
         yield say(
-            f"Find the least-squares solution of {counted(len(problem.data), 'equation')} in {counted(len(problem.unknowns), 'unknown')}."
+            f"Find the least-squares solution of {counted(len(problem.data), 'equation')} in "
+            f"{counted(len(problem.unknowns), 'unknown')}."
         )
         columns = [problem.data.columns[name] for name in (*problem.data.inputs, TARGET)]
         yield explain_equations(list(zip(*columns, strict=True)), notation.unknowns, notation.figures)
@@ -151,7 +152,8 @@ def explain_design(notation: Notation) -> Iterator[Block]:
         yield display(figures.equation(WEIGHTS, Row((Words("diag"), weights))))
         if notation.that_count:
             yield say(
-                "A point of weight 0 takes no part in the fit. What follows about {}, its rank included, is about its other rows.",
+                "A point of weight 0 takes no part in the fit. "
+                "What follows about {}, its rank included, is about its other rows.",
                 notation.design,
             )
     if not design.exact:
@@ -193,7 +195,9 @@ def explain_gram(notation: Notation) -> Iterator[Block]:
     normal, figures = notation.normal, notation.figures
     columns = normal.design.columns
     kind = "dot product" if normal.design.weights is None else "weighted dot product"
-    yield say(f"Each entry is the {kind} of two columns of {{}}, so the matrix is symmetric.", notation.design)
+    yield say(
+        f"Each entry of {{}} is the {kind} of two columns of {{}}, so it is symmetric.", notation.gram, notation.design
+    )
     if notation.style.detail == "full" and len(columns) <= LARGEST_MATRIX:
         pairs = [(i, j) for i in range(len(columns)) for j in range(i, len(columns))]
         yield Equations(
@@ -213,7 +217,12 @@ def explain_moment(notation: Notation) -> Iterator[Block]:
     normal, figures = notation.normal, notation.figures
     design = normal.design
     kind = "dot product" if design.weights is None else "weighted dot product"
-    yield say(f"Each entry is the {kind} of a column of {{}} with {{}}.", notation.design, notation.target)
+    yield say(
+        f"Each entry of {{}} is the {kind} of a column of {{}} with {{}}.",
+        notation.moment,
+        notation.design,
+        notation.target,
+    )
     if notation.style.detail == "full" and len(design.columns) <= LARGEST_MATRIX:
         sums = (_written_sum(notation, column, design.target) for column in design.columns)
         yield Equations(
@@ -235,7 +244,8 @@ def explain_objective(
     yield display(related(applied(ERROR, notation.beta), "=", notation.objective))
     if problem.has_ridge and problem.ridge_multiple > 1:
         yield say(
-            f"The penalty stands outside the mean, so it weighs {problem.ridge_multiple} times as much as the same ridge does in a direct method."
+            f"The penalty stands outside the mean, so it weighs {problem.ridge_multiple} times as much as the "
+            "same ridge does in a direct method."
         )
     if problem.free_intercept and problem.has_ridge:
         assert problem.intercept is not None

@@ -63,7 +63,8 @@ def _prompt(name: str, result: Result, notation: Notation | None) -> Line:
     method = _METHODS[result.problem.method]
     prompts: dict[str, Line] = {
         "elimination": (
-            f"Reduce the augmented matrix by {method if 'elimination' in method else 'Gaussian elimination'}, showing each row operation.",
+            f"Reduce the augmented matrix by {method if 'elimination' in method else 'Gaussian elimination'}, "
+            "showing each row operation.",
         ),
         "substitution": ("Find the unknowns by back-substitution.",),
         "inverse": ("Find the inverse of the coefficient matrix.",),
@@ -125,7 +126,8 @@ def _fit_statement(notation: Notation, asks: bool) -> Iterator[Block]:
         yield display(setup.model_formula(notation))
         yield Paragraph(
             (
-                f"to {'these ' + counted(len(problem.data), 'point') if len(problem.data) > 1 else 'this point'} by least squares.",
+                f"to {'these ' + counted(len(problem.data), 'point') if len(problem.data) > 1 else 'this point'} "
+                "by least squares.",
                 *source,
             )
         )
@@ -137,7 +139,8 @@ def _fit_statement(notation: Notation, asks: bool) -> Iterator[Block]:
         start = Brackets(tuple(map(figures.given, schedule.start)))
         rate = related(Name("eta"), "=", figures.rate(schedule.rate))
         yield say(
-            f"Use {_METHODS[problem.method]} for {counted(schedule.epochs, 'epoch')}, with the rate {{}}, starting from {{}}.",
+            f"Use {_METHODS[problem.method]} for {counted(schedule.epochs, 'epoch')}, with the rate {{}}, "
+            f"starting from {{}}.",
             rate,
             related(notation.beta, "=", start),
         )

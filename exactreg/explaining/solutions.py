@@ -68,7 +68,8 @@ def explain_solutions(
     count = len(free)
     shape = "a line" if count == 1 else "a plane" if count == 2 else f"a flat of dimension {count}"
     yield say(
-        f"That is {shape}: one point, plus any multiple{'s' * (count > 1)} of {agreeing(count, 'one direction', f'{count} directions')}."
+        f"That is {shape}: one point, plus any multiple{'s' * (count > 1)} of "
+        f"{agreeing(count, 'one direction', f'{count} directions')}."
     )
 
     def spanned(shown: Figures) -> Node:

@@ -144,7 +144,8 @@ def system_parts(result: SolvedSystem | SystemCases, style: Style) -> tuple[list
         if result.shared.operations:
             yield from explain_elimination(result.shared, Figures(style, result.problem.decimal), style.detail)
         yield say(
-            "What comes next depends on whether an entry is zero. We never divide by what may be zero, so the work splits into cases."
+            "What comes next depends on whether an entry is zero. "
+            "We never divide by what may be zero, so the work splits into cases."
         )
 
     def cases() -> Iterator[Block]:

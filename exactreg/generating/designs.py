@@ -134,6 +134,7 @@ def designs_for(recipe: Recipe) -> list[Design]:
             return [design for design, effort in zip(found, efforts, strict=True) if 0 <= effort - usual <= 1]
     bounds = recipe.bounds
     raise InputError(
-        f"No {recipe.points} small whole inputs were found that keep this elimination within denominators of {bounds.denominator} "
+        f"No {recipe.points} small whole inputs were found that keep this elimination within denominators of "
+        f"{bounds.denominator} "
         f"and numerators of {bounds.numerator:,}. Use fewer points, a lower degree or a higher --difficulty."
     )

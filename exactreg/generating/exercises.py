@@ -89,6 +89,7 @@ def exercises_for(recipe: Recipe, seed: int, labels: Iterable[str]) -> list[Exer
             else f"at most {most_answers(recipe)} exist"
         )
         raise InputError(
-            f"{len(labels)} problems with different answers are wanted, but within these bounds {count}. Ask for fewer, or raise --difficulty or --degree."
+            f"{len(labels)} problems with different answers are wanted, but within these bounds {count}. "
+            "Ask for fewer, or raise --difficulty or --degree."
         )
     return list(found.values())

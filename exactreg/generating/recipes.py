@@ -53,7 +53,8 @@ class Recipe:
             )
         if self.kind == "unique" and points <= terms:
             raise InputError(
-                f"With {terms} coefficients and no more points than that, the residual is zero. Use --size {terms + 1} or more, or --kind exact."
+                f"With {terms} coefficients and no more points than that, the residual is zero. "
+                f"Use --size {terms + 1} or more, or --kind exact."
             )
         if self.kind == "exact" and points < terms:
             raise InputError(
@@ -63,7 +64,8 @@ class Recipe:
             raise InputError("A constant fit is never a family. Raise --degree.")
         if self.kind == "family" and self.distinct and self.inputs == 1 and points >= terms:
             raise InputError(
-                f"{points} distinct inputs always fix {terms} coefficients. Use --size {terms - 1}, or leave out --distinct."
+                f"{points} distinct inputs always fix {terms} coefficients. "
+                f"Use --size {terms - 1}, or leave out --distinct."
             )
 
     @property

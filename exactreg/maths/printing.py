@@ -47,8 +47,16 @@ def signed_terms(node: Sum) -> list[tuple[bool, Node]]:
         if positive is not None:
             signed.append((True, as_operand(positive)))
         else:
-            signed.append((False, Brackets((term,)) if position and _starts_with_minus(term) else term))
+            signed.append((False, _first_factor_bracketed(term) if position and _starts_with_minus(term) else term))
     return signed
+
+
+def _first_factor_bracketed(term: Node) -> Node:
+    return (
+        Product((_first_factor_bracketed(term.factors[0]), *term.factors[1:]))
+        if isinstance(term, Product)
+        else Brackets((term,))
+    )
 
 
 def as_operand(node: Node) -> Node:

@@ -18,7 +18,7 @@ _PLAIN_SIGNS = str.maketrans(
     {
         **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-"),
         **dict.fromkeys("\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " "),
-        **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad\x1a"),
+        **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad"),
         **dict.fromkeys("\u2018\u2019\u2032\u00b4", "'"),
         **dict.fromkeys("\u201c\u201d\u201e", '"'),
         **dict.fromkeys("\u2044\u2215", "/"),
@@ -26,12 +26,14 @@ _PLAIN_SIGNS = str.maketrans(
 )
 # Equation editors' italic letters, ligatures and full-width forms. NFKC on anything else would turn 10² into 102.
 _STYLED = re.compile("[\U0001d400-\U0001d7ff\ufb00-\ufb06\uff01-\uff5e\u210e]")
+_TERMINAL_CODES = re.compile("\x1b\\[[0-9;]*m|\x1a")
 
 
 def plain_signs(text: str) -> str:
     """The text with typeset minus signs, odd spaces and styled letters made plain. Its lines stay as they are."""
+    text = _TERMINAL_CODES.sub("", text)
     if text.isascii():
-        return text.replace("\x1a", "")
+        return text
     return _STYLED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text.translate(_PLAIN_SIGNS))
 
 

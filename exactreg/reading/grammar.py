@@ -168,7 +168,7 @@ def parse_items(
         row_line = first_line + bisect_left(breaks, piece.position)
         token.value = row_line if terminal == "ROW" else piece.kind if terminal == "RELATION" else piece.value
     try:
-        items: Any = _parser().parse(tokens)  # type: ignore[arg-type]
+        items: Any = _parser().parse(tokens)
     except UnexpectedToken as error:
         ended = error.token.type == "$END" or error.token.start_pos == len(text)
         position = len(text.rstrip()) if ended else error.token.start_pos or 0

@@ -18,7 +18,7 @@ from exactreg.reading.characters import Location, decoded, label_of, read_bytes
 _DELIMITERS = "\t;|,"
 _ALIGNED = " "
 _SPREADSHEET_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_COMMENT = re.compile(r"\s*(#+|%+|//+)")
+_COMMENT = re.compile(r"\s*(#+|%+|//+|```)")
 _SAMPLE = 12
 _MOST_SPREADSHEET_BYTES = 8 * limits.FILE_BYTES.most
 
@@ -127,7 +127,7 @@ def _text_grid(text: str, of_words: bool) -> Grid:
     if declared:
         lines[0] = ""
     commented = {}
-    if any(sign in text for sign in ("#", "%", "//")):
+    if any(sign in text for sign in ("#", "%", "//", "```")):
         commented = {index: line for index, line in enumerate(lines) if _is_comment(line)}
         if not any(re.search("[0-9]", line) for index, line in enumerate(lines) if index not in commented):
             # Every row starts with a hash, so those that go on with a digit are labels such as #1.

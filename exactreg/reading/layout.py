@@ -13,8 +13,10 @@ from exactreg.regression.problem import Omission
 
 _SAMPLE = 60
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|in .{1,8}|-|%|°.?|[$€£]|a\.?u\.?|units?|count|sec(ond)?s?|min(ute)?s?|hours?|days?|years?|deg(rees)?|met(re|er)s?|"
-    r"([kMGcmµμunp]?(m|s|g|l|L|N|J|W|V|A|K|C|F|T|Pa|Hz|Ω|ohm|mol|eV|h|ft|in|lb|rad|bar|ppm|dB|USD|EUR)(\^?-?[0-9]|[²³])?[/·* ]?){1,3}"
+    r"[(\[].*[)\]]|in .{1,8}|-|%|°.?|[$€£]|a\.?u\.?|units?|count|sec(ond)?s?|min(ute)?s?|hours?|days?|years?|"
+    r"deg(rees)?|met(re|er)s?|"
+    r"([kMGcmµμunp]?(m|s|g|l|L|N|J|W|V|A|K|C|F|T|Pa|Hz|Ω|ohm|mol|eV|h|ft|in|lb|rad|bar|ppm|dB|USD|EUR)(\^?-?[0-9]|"
+    r"[²³])?[/·* ]?){1,3}"
 )
 _RULE = re.compile(r"[-=_:+─│ ]{3,}")
 
@@ -70,7 +72,8 @@ def find_layout(grid: Grid) -> Layout:
     for index in above:
         if index != header and index < first and len(numeric) > 1 and numbers_in(index) > 1:
             raise InputError(
-                f"line {grid.lines[index]} holds numbers, but stands above the table. Make it a comment with #, or move it."
+                f"line {grid.lines[index]} holds numbers, but stands above the table. "
+                "Make it a comment with #, or move it."
             )
     headings = _trimmed(grid.row(header)) if header is not None else _commented_header(grid, first, width)
     if headings and len(headings) == width - 1 and _is_row_names(grid, first):

@@ -35,8 +35,8 @@ def read_system(matrix: Any, right: Any, symbols: tuple[str, ...]) -> System:
         with located("The system"):
             rows, unknowns = _typed(matrix, symbols, right is None)
     elif isinstance(matrix, list | tuple) and matrix and all(getattr(each, "is_Equality", False) for each in matrix):
-        sides = [[node_of(side, Vocabulary(open=True)) for side in each.args] for each in matrix]
-        rows, unknowns = _linear_rows([tree.Sum((left, tree.Neg(other))) for left, other in sides], symbols)
+        pairs = [[node_of(side, Vocabulary(open=True)) for side in each.args] for each in matrix]
+        rows, unknowns = _linear_rows([tree.Sum((left, tree.Neg(other))) for left, other in pairs], symbols)
     elif is_sequence(matrix):
         rows = [_row(row, number, vocabulary) for number, row in enumerate(elements(matrix), 1)]
     else:

@@ -21,6 +21,9 @@ from exactreg.regression.design import MANY_ROWS
 from exactreg.regression.problem import Omission
 
 _INDEX_HEADING = re.compile(r"|#|i|n|no\.?|nr\.?|id|idx|index|row|obs|point|unnamed: 0", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((grand |sub ?)?totals?|sum(me)?|mean|average|avg|median|std\.? ?dev|gesamt|mittelwert|Σ)\W*", re.IGNORECASE
+)
 
 
 def read_table(location: Location, sheet: Any, decimal_mark: str | None) -> Table:
@@ -90,6 +93,7 @@ class Table(Source):
     def _load(self, indices: Sequence[int], vocabulary: Vocabulary, skip_incomplete: bool) -> Loaded:
         texts = [self._columns[index] for index in indices]
         faults = {position: f"line {self._lines[position]}: {why}" for position, why in self._misshapen.items()}
+        faults |= self._summaries()
         marks = self._marks(indices)
         columns = [self._values(*each, vocabulary, faults) for each in zip(indices, marks, strict=True)]
         if faults and not skip_incomplete:
@@ -103,6 +107,17 @@ class Table(Source):
         omissions = (*self._layout.omissions, *(Omission(kind, tuple(lines)) for kind, lines in found.items() if lines))
         decimal = any(re.search(r"[.,%]|[0-9][eE]", "".join(column[:MANY_ROWS])) for column in texts)
         return Loaded(columns, decimal, omissions, frozenset(faults))
+
+    def _summaries(self) -> dict[int, str]:
+        """A row of totals under the data would pass for a point, since its label is in a column that is not used."""
+        found = {}
+        for position in range(len(self._lines) - 1, max(len(self._lines) - 8, 0), -1):
+            for column in self._columns:
+                if _SUMMARY.fullmatch(label := column[position].strip()) and not _SUMMARY.fullmatch(column[0].strip()):
+                    found[position] = (
+                        f"line {self._lines[position]}: {quote(label)} marks a summary of the rows, not a point."
+                    )
+        return found
 
     def _marks(self, indices: Sequence[int]) -> list[str]:
         """Each column's decimal mark: its own cells settle it, or else those of the other columns of numbers."""

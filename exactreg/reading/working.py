@@ -63,16 +63,21 @@ EXAMPLES = {
 }
 _CONCLUSIONS: dict[Status, re.Pattern[str]] = {
     "none": re.compile(
-        r"(the system (has|is) |there (is|are) )?(no solutions?|inconsistent)( system)?|contradiction|0 ?(≠|!=) ?-?[0-9./]*[1-9][0-9./]*|(\w+ = )?(∅|\{ ?\}|\\emptyset)",
+        r"(the system (has|is) |there (is|are) )?(no solutions?|inconsistent)( system)?|contradiction|0 ?(≠|"
+        r"!=) ?-?[0-9./]*[1-9][0-9./]*|(\w+ = )?(∅|\{ ?\}|\\emptyset)",
         re.I,
     ),
     "family": re.compile(r"(the system has |there are )?infinitely many( solutions)?|not unique", re.I),
     "unique": re.compile(r"(the system has |there is )?(a unique|unique|exactly one|one) solution|unique", re.I),
 }
 _NAME = r"\\?[^\W\d]\w*"
-_FREE = rf"({_NAME}(?:(?:\s*,\s*|\s+and\s+){_NAME})*)(?:\s*(?:∈|\\in\b|\sin\s)\s*(?:ℝ|R|reals?)|\s+(?:is |are |= )?(?:free|real|arbitrary|any real number)(?: variables?| parameters?)?)"
+_FREE = (
+    rf"({_NAME}(?:(?:\s*,\s*|\s+and\s+){_NAME})*)(?:\s*(?:∈|\\in\b|\sin\s)\s*(?:ℝ|R|reals?)|\s+(?:is |are |"
+    r"= )?(?:free|real|arbitrary|any real number)(?: variables?| parameters?)?)"
+)
 _CONDITION = re.compile(
-    rf"(?:[,:|;(]|\\mid|\s(?=for|with|where)|(?<=[)\]'])\s)\s*(?:(?:for all|for any|for|with|where|∀)\s*)?{_FREE}\)?(?=\s*(?:\\?\}}|,|$))"
+    r"(?:[,:|;(]|\\mid|\s(?=for|with|where)|(?<=[)\]'])\s)\s*(?:(?:for all|for any|for|with|where|"
+    rf"∀)\s*)?{_FREE}\)?(?=\s*(?:\\?\}}|,|$))"
 )
 
 
@@ -133,7 +138,8 @@ class _Reader:
         for number, (row, line) in enumerate(zip(matrix.rows, matrix.lines, strict=True), 1):
             if len(row) != len(matrix.rows[0]):
                 self.working.faults[line] = (
-                    f"Row {number} of the matrix has {len(row)} entries, but row 1 has {len(matrix.rows[0])}.\n    Put an empty line between two matrices."
+                    f"Row {number} of the matrix has {len(row)} entries, but row 1 has {len(matrix.rows[0])}.\n"
+                    "    Put an empty line between two matrices."
                 )
                 return
         self.working.statements += beside

@@ -103,9 +103,10 @@ def read_worksheet(location: Location) -> Worksheet:
     folder = Path() if location == STANDARD_INPUT else Path(location).parent
     with located(label):
         top = _keys(_parsed(text), (*_SHEET_KEYS, *_EXERCISE_KEYS))
-        if top.get("format", FORMAT) != FORMAT:
+        if str(top.get("format", FORMAT)) != str(FORMAT):
             raise InputError(
-                f"it is in format {quote(str(top['format']))}, and this release reads format {FORMAT}. Upgrade exactreg."
+                f"it is in format {quote(str(top['format']))}, and this release reads format {FORMAT}. "
+                "Upgrade exactreg."
             )
         if not isinstance(top.get("exercise"), list) or not top["exercise"]:
             raise InputError("it has no exercise. Start each one with a line [[exercise]].")
@@ -137,7 +138,8 @@ def _exercise(number: int, own: dict[str, Any], defaults: dict[str, Any], folder
     for key in own:
         if key not in _OWN_KEYS and key not in options_of(group):
             raise InputError(
-                f"{key} does not apply to an exercise with {'a system' if command == 'solve' else 'degrees' if command == 'compare' else 'a fit'}."
+                f"{key} does not apply to an exercise with "
+                f"{'a system' if command == 'solve' else 'degrees' if command == 'compare' else 'a fit'}."
             )
     options = validated(picked(table, group), group)
     if "test" in options and isinstance(options["test"], str) and not options["test"].lstrip().startswith("("):

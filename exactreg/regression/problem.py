@@ -53,7 +53,10 @@ class Schedule:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`unknowns` is set for a plain system, whose columns are the terms. `row_scaled` says how the weights were given."""
+    """`unknowns` is set for a plain system, whose columns are the terms.
+
+    `row_scaled` says how the weights were given.
+    """
 
     data: Data
     terms: tuple[Node, ...]

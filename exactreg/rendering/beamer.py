@@ -59,8 +59,13 @@ def _sources(block: Block, tex: TexBlocks) -> Iterator[str]:
 
 def _frame(title: str, sources: Sequence[str]) -> str:
     # `shrink` scales a slide down only if it is too tall, so a rough height can never cut anything off.
-    options = "[shrink]" if sum(map(_height, sources)) > 0.8 * _HEIGHT and "{tikzpicture}" not in sources[0] else ""
-    return f"\\begin{{frame}}{options}{{{title}}}\n" + "\n".join(sources).lstrip("\n") + "\n\\end{frame}\n"
+    options = "[shrink]" if sum(map(_height, sources)) > 0.95 * _HEIGHT and "{tikzpicture}" not in sources[0] else ""
+    return (
+        f"\\begin{{frame}}{options}{{{title}}}\n"
+        + "\\medskip\n" * bool(options)
+        + "\n".join(sources).lstrip("\n")
+        + "\n\\end{frame}\n"
+    )
 
 
 def _frames(blocks: Sequence[Block], titles: Sequence[Line], tex: TexBlocks) -> Iterator[str]:
@@ -76,7 +81,10 @@ def _frames(blocks: Sequence[Block], titles: Sequence[Line], tex: TexBlocks) -> 
             continue
         for source in _sources(block, tex):
             is_step = isinstance(block, Step)
-            if slide and ((is_step and has_step) or sum(map(_height, slide)) + _height(source) > _HEIGHT):
+            if slide and (
+                (is_step and has_step)
+                or sum(map(_height, slide)) + _height(source) > _HEIGHT + 2 * isinstance(block, Paragraph)
+            ):
                 # A sentence that leads into a display goes with it.
                 lead = [slide.pop()] if not isinstance(block, Paragraph) and slide[-1].startswith("\n") else []
                 yield from [_frame(title, slide)] if slide else []
@@ -100,6 +108,6 @@ def slides(document: Document) -> str:
         + PLOTS * ("{tikzpicture}" in body)
         + "\\usefonttheme[onlymath]{serif}\n\\setbeamertemplate{navigation symbols}{}\n"
         + "\\setbeamertemplate{footline}[frame number]\n\\setlength{\\parskip}{0.5ex}\n\\begin{document}\n"
-        + f"\\begin{{frame}}\n\\centering{{\\LARGE\\structure{{{tex.inline(document.title)}}}\\par}}{subtitle}\n\\end{{frame}}\n\n"
-        + f"{body}\n\\end{{document}}\n"
+        + f"\\begin{{frame}}\n\\centering{{\\LARGE\\structure{{{tex.inline(document.title)}}}\\par}}{subtitle}\n"
+        f"\\end{{frame}}\n\n" + f"{body}\n\\end{{document}}\n"
     )

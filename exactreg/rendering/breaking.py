@@ -54,7 +54,9 @@ class Breaker:
             case tree.Product():
                 first, *rest = flat_factors(node)
                 return self.pieces(first, width) + [
-                    each for part in rest for each in _opened(" · ", self.pieces(part, inner))
+                    each
+                    for part in rest
+                    for each in _opened("" if isinstance(part, Matrix) else " · ", self.pieces(part, inner))
                 ]
             case tree.Quotient(top, bottom):
                 return self.pieces(as_operand(top), width) + _opened(" / ", self.pieces(as_base(bottom), inner))

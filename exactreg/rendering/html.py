@@ -20,7 +20,7 @@ from exactreg.rendering.tex_maths import Dialect, TexPrinter
 
 # Formulas are cut into pieces that fit a phone, and the browser flows the pieces. Only a matrix wider than a
 # printed page is cut; on a phone it scrolls within its own box.
-_PHONE_WIDTH, _PAGE_WIDTH = 17.0, 40.0
+_PHONE_WIDTH, _PAGE_WIDTH, _SHRUNK_WIDTH = 17.0, 42.0, 56.0
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
@@ -30,8 +30,10 @@ def _words(text: str) -> str:
 
 class _PhoneBreaker(Breaker):
     def pieces(self, node: Node, width: float) -> list[Piece]:
-        whole = isinstance(node, tree.Matrix | tree.Quotient)
-        return super().pieces(node, _PAGE_WIDTH if whole else width)
+        whole = isinstance(node, tree.Matrix | tree.Quotient) or (
+            isinstance(node, tree.Brackets) and node.fences == "{}"
+        )
+        return super().pieces(node, _SHRUNK_WIDTH if isinstance(node, tree.Matrix) else _PAGE_WIDTH if whole else width)
 
 
 class _Html:
@@ -44,10 +46,10 @@ class _Html:
     def _maths(self, node: Node, display: bool) -> str:
         source = self.printer(node)[0]
         try:
-            markup = self.converter.convert_with_local_state(source, displaystyle=False)
+            markup = self.converter.convert_with_local_state(r"\displaystyle " * display + source, displaystyle=False)
         except LatexError as error:
             raise OutputError(f"The maths {quote(source)} cannot be set in HTML: {error}") from None
-        return markup.replace("<math", '<math displaystyle="true"', 1) if display else markup
+        return markup.replace("<math", '<math class="wide"', 1) if self.printer.width(node) > _PAGE_WIDTH else markup
 
     def _pieces(self, node: Node, display: bool) -> str:
         return "<wbr>".join(self._maths(piece.node, display) for piece in self.breaker.pieces(node, _PHONE_WIDTH))
@@ -83,7 +85,7 @@ class _Html:
 
     def _section(self, section: Section, depth: int) -> Iterator[str]:
         aside = f'<span class="aside">{escape(section.aside)}</span>' if section.aside else ""
-        title, level = self.inline(section.title) + aside, min(depth, 6)
+        title, level = f"<span>{self.inline(section.title)}</span>{aside}", min(depth, 6)
         opening = '<section class="new-page">' if section.new_page else "<section>"
         yield f"<details><summary>{title}</summary>" if section.folded else f"{opening}<h{level}>{title}</h{level}>"
         yield from self.blocks(section.blocks, depth + (not section.folded))
@@ -100,7 +102,10 @@ class _Html:
             )
 
         rows = "\n".join(row(cells, "td") for cells in table.rows)
-        return f'<div class="display"><table><thead>{row(table.header, "th")}</thead><tbody>\n{rows}\n</tbody></table></div>'
+        return (
+            f'<div class="display"><table><thead>{row(table.header, "th")}</thead><tbody>\n{rows}\n'
+            "</tbody></table></div>"
+        )
 
     def _plot(self, plot: Plot) -> str:
         self.plots += 1

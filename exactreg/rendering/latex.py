@@ -15,7 +15,7 @@ from exactreg.rendering.tex_maths import TexPrinter
 from exactreg.rendering.tex_text import NEEDS_T1, escaped
 
 # Line widths in ems, with a little to spare: our own A4 page, and the narrowest of the standard classes.
-_PAGE_WIDTH, _FRAGMENT_WIDTH = 42.0, 32.0
+_PAGE_WIDTH, _FRAGMENT_WIDTH = 43.7, 32.0
 _HEADINGS = ("section", "subsection", "subsubsection")
 # Makes a break before a heading cheap near the foot of a page, so that the heading stays with its display.
 _KEEP_ROOM = "\\vskip 0pt plus 7\\baselineskip\\penalty-100\\vskip 0pt plus -7\\baselineskip\n"
@@ -59,13 +59,16 @@ def _body(document: Document, tex: TexBlocks) -> str:
 
 
 def article(document: Document) -> str:
-    tex = TexBlocks(_PAGE_WIDTH)
+    tex = TexBlocks(_PAGE_WIDTH, smallest=0.77)
     body = _body(document, tex)
     subtitle = f"\n\\medskip\n{escaped(document.subtitle)}\\par" if document.subtitle else ""
-    heading = f"\\begin{{center}}\n{{\\Large\\bfseries\\boldmath {tex.inline(document.title)}\\par}}{subtitle}\n\\end{{center}}\n"
+    heading = (
+        f"\\begin{{center}}\n{{\\Large\\bfseries\\boldmath {tex.inline(document.title)}\\par}}{subtitle}\n"
+        f"\\end{{center}}\n"
+    )
     separate = document.blocks and isinstance(document.blocks[0], Section) and document.blocks[0].new_page
     return (
-        "\\documentclass[11pt,a4paper]{article}\n\\usepackage[margin=2.2cm]{geometry}\n"
+        "\\documentclass[11pt,a4paper]{article}\n\\usepackage[margin=2cm]{geometry}\n"
         + FONTS
         + PLOTS * ("{tikzpicture}" in body)
         + "\\setlength{\\parindent}{0pt}\n\\setlength{\\parskip}{0.9ex}\n\\setlength{\\emergencystretch}{12em}\n"

@@ -19,8 +19,13 @@ _TABLE_GAP = 1.25
 
 
 class TexBlocks:
-    def __init__(self, width: float, dialect: Dialect = TEX, table_rows: int = 24) -> None:
+    """`smallest` is the figure for the smallest size, which depends on the size of the document's own type."""
+
+    def __init__(
+        self, width: float, dialect: Dialect = TEX, table_rows: int = 24, smallest: float = _SIZES[-1][1]
+    ) -> None:
         self.width, self.table_rows = width, table_rows
+        self._sizes = (*_SIZES[:-1], (_SIZES[-1][0], smallest))
         self.printer = TexPrinter(dialect)
         self.breaker = Breaker(self.printer.width, _SLACK)
 
@@ -65,7 +70,7 @@ class TexBlocks:
         return _sized(size, _alignment(self.aligned_rows(formulas, self.width / scale)))
 
     def _size_for(self, width: float) -> tuple[str, float]:
-        return next((each for each in _SIZES if width * each[1] <= self.width), _SIZES[2])
+        return next((each for each in self._sizes if width * each[1] <= self.width), _SIZES[2])
 
     def operations(self, step: Step) -> tuple[str, float]:
         printed = [self.printer(each) for each in step.operations]
@@ -80,7 +85,7 @@ class TexBlocks:
     def step_rows(self, steps: Sequence[Step]) -> tuple[list[str], float]:
         """Each step as a line of an alignment, and the width of them all."""
         operations, matrices = [self.operations(step) for step in steps], [self.printer(step.matrix) for step in steps]
-        gaps = [r"\approx" if step.rounded else r"\quad" for step in steps]
+        gaps = [r"\;\approx" if step.rounded else r"\quad" for step in steps]
         rows = [f"{left} &{gap} {right}" for (left, _), gap, (right, _) in zip(operations, gaps, matrices, strict=True)]
         return rows, max(width for _, width in operations) + max(width for _, width in matrices) + 1.6
 
@@ -125,7 +130,8 @@ class TexBlocks:
             for start in range(0, len(rows), count):
                 body = row_end.join("{}" + row if row.startswith("*") else row for row in rows[start : start + count])
                 yield (
-                    f"\\begin{{center}}{size}\\setlength{{\\tabcolsep}}{{0.55em}}\n\\begin{{tabular}}{{{aligned[0]}|{''.join(aligned[k] for k in group[1:])}}}\n"
+                    f"\\begin{{center}}{size}\\setlength{{\\tabcolsep}}{{0.55em}}\n"
+                    f"\\begin{{tabular}}{{{aligned[0]}|{''.join(aligned[k] for k in group[1:])}}}\n"
                     f"{header} \\\\ \\hline\n\\rule{{0pt}}{{2.6ex}}{body}\n\\end{{tabular}}\n\\end{{center}}"
                 )
 

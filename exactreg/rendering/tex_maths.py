@@ -71,7 +71,7 @@ def _glyph(text: str) -> Typeset:
         return r", \qquad ", 2.5
     source = (
         _FENCES.get(sign)
-        or {"<": "<", "ᵀ": r"\top ", "⁺": "+", "": "{}"}.get(sign)
+        or {"|": r"\mid ", "ᵀ": r"\top ", "⁺": "+", "": "{}"}.get(sign)
         or MATHS_SIGNS.get(sign, sign) + " "
     )
     if text.startswith(" "):
@@ -150,7 +150,8 @@ class TexPrinter:
         return source, 0.6 * len(re.sub(r"\\[A-Za-z]+", "x", node.source))
 
     def _sum(self, node: tree.Sum) -> Typeset:
-        sources, width = [], -_BINARY
+        sources: list[str] = []
+        width = -_BINARY
         for minus, term in signed_terms(node):
             source, size = self(term)
             sources.append(f"{' - ' if minus else ' + '}{source}" if sources else f"-{source}" if minus else source)

@@ -121,13 +121,15 @@ def _character(char: str) -> str:
         return " "
     if char.isascii():
         return char
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base in MATHS_SIGNS and marks:
         return rf"$\acute{{{MATHS_SIGNS[base]}}}$"
     if base.isascii() and marks and all(mark in _ACCENTS for mark in marks):
         for mark in marks:
             base = rf"\{_ACCENTS[mark]}{{{base}}}"
         return base
+    if (simpler := unicodedata.normalize("NFKC", char)) != char:
+        return "".join(map(_character, simpler))
     return f"(U+{ord(char):04X})"  # pdfLaTeX's fonts have no such character
 
 

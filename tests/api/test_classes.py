@@ -20,7 +20,10 @@ def worked(record):
     design, gram, start, echelon = (
         "[" + "; ".join(" ".join(row) for row in record[key]) + "]" for key in ("design", "gram", "start", "echelon")
     )
-    return f"Exercise {record['number']}\nX = {design}\nX^T X = {gram}\nX^T t = ({', '.join(record['moment'])})\n{start}\n{echelon}\nbeta = ({', '.join(record['solution'])})\n"
+    return (
+        f"Exercise {record['number']}\nX = {design}\nX^T X = {gram}\nX^T t = ({', '.join(record['moment'])})\n"
+        f"{start}\n{echelon}\nbeta = ({', '.join(record['solution'])})\n"
+    )
 
 
 def test_questions_hold_no_answer_and_solutions_follow_the_parts():
@@ -120,7 +123,7 @@ def test_a_class_from_printing_to_marks(run, tmp_path):
     (tmp_path / "in").mkdir()
     hand_ins = {
         "a.txt": "Student: alpha, zoe\n" + texts[0],
-        "12.txt": worked(slipped).replace(f"X^T t = (", f"t = {tuple(targets)}\nX^T t = ("),
+        "12.txt": worked(slipped).replace("X^T t = (", f"t = {tuple(targets)}\nX^T t = ("),
         "c gamma.txt": "Exercise 1\nbeta = (1,",
         "d.txt": (tmp_path / "out/forms/d-delta.txt").read_text("utf-8"),
     }

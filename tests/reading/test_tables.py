@@ -78,6 +78,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(name, tmp_path):
         ("x;y\n1;0,5\n2;2,5\n3;3.5\n", "line 4.*decimal comma"),
         ('x,y,z\n1,2,"a\n2,3,b\n3,4,c\n', "quotation mark"),
         ("x,y\n1,2\n2,3\nTotal,5\n", "line 4"),
+        ("name,x,y\na,1,2\nb,2,3\nTotal,3,5\n", "line 4: 'Total' marks a summary"),
         ("t,x\n1,2\n2,3\n", "ambiguous.*--y"),
         ("mass,length,period\n1,2,3\n", "'mass', 'length', 'period'"),
         ("", "empty"),

@@ -37,7 +37,15 @@ def test_html_in_a_browser_at_phone_width(name, tmp_path):
     )
     result.save(tmp_path / "page.html")
     (tmp_path / "probe.html").write_text(PROBE)
-    quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split()
+    quiet = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+    ]
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     command = [
         "chromium",

@@ -46,13 +46,34 @@ def awkward(name):
     }[name]()
 
 
-NAMES = "12 columns,wide family,30 unknowns,long fractions,100 points,many digits,huge numbers,gaussians,gaussian qr,sigmoids,two inputs,symbolic,cases,descent,pole,far away,compare,report,generated".split(
-    ","
-)
+NAMES = [
+    "12 columns",
+    "wide family",
+    "30 unknowns",
+    "long fractions",
+    "100 points",
+    "many digits",
+    "huge numbers",
+    "gaussians",
+    "gaussian qr",
+    "sigmoids",
+    "two inputs",
+    "symbolic",
+    "cases",
+    "descent",
+    "pole",
+    "far away",
+    "compare",
+    "report",
+    "generated",
+]
 
 
 def in_article(*fragments, packages="amsmath,amssymb"):
-    return f"\\documentclass{{article}}\\usepackage{{{packages}}}\\begin{{document}}\n{''.join(fragments)}\\end{{document}}\n"
+    return (
+        f"\\documentclass{{article}}\\usepackage{{{packages}}}\\begin{{document}}\n"
+        f"{''.join(fragments)}\\end{{document}}\n"
+    )
 
 
 @needs_tex

@@ -1,0 +1,22 @@
+"""Print the benchmark tables: python benchmarks/run.py [--seed N] [--only peers|features]"""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+import features
+import peers
+
+SUITES = {"peers": peers, "features": features}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--only", choices=SUITES)
+    arguments = parser.parse_args()
+    print(f"Seed {arguments.seed}")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, suite in SUITES.items():
+            if arguments.only in (None, name):
+                suite.run(random.Random(arguments.seed), Path(folder))
