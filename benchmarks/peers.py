@@ -19,7 +19,8 @@ PARI = """default(parisize, 2*10^9);
 {my(start = getwalltime(), lines = readstr("%s"), pairs, n, x, y, power, sums = vector(7), right = vector(4), beta);
 pairs = eval(Str("[", strjoin(lines[2..#lines], ";"), "]")); n = #pairs~;
 x = round(1000 * pairs[,1]); y = round(1000 * pairs[,2]); power = vectorv(n, i, 1);
-for(k = 1, 7, sums[k] = vecsum(power); if(k <= 4, right[k] = power~ * y); if(k < 7, power = vectorv(n, i, power[i] * x[i])));
+for(k = 1, 7, sums[k] = vecsum(power); if(k <= 4, right[k] = power~ * y);
+  if(k < 7, power = vectorv(n, i, power[i] * x[i])));
 beta = matsolve(matrix(4, 4, i, j, sums[i + j - 1]), right~);
 print(getwalltime() - start); print(beta[1] / 1000);}
 """

@@ -13,7 +13,7 @@ Line: TypeAlias = tuple[Inline, ...]
 Point: TypeAlias = tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Paragraph:
     """`lead` is set in bold before the rest."""
 
@@ -22,14 +22,14 @@ class Paragraph:
     tone: Literal["plain", "right", "wrong"] = "plain"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Equations:
     """Displayed formulas, aligned at their first signs."""
 
     lines: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Step:
     """Row operations beside the matrix that they produce."""
 
@@ -38,7 +38,7 @@ class Step:
     rounded: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Table:
     header: Line
     rows: tuple[Line, ...]
@@ -49,7 +49,7 @@ class Table:
         return [all(isinstance(row[k], str) for row in self.rows) for k in range(len(self.header))]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Series:
     """Each path is drawn as marks, as a curve, or as a thin guide line. All lie within the plot's ranges."""
 
@@ -58,7 +58,7 @@ class Series:
     label: Line = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Plot:
     x_label: Line
     y_label: Line
@@ -67,7 +67,7 @@ class Plot:
     series: tuple[Series, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Section:
     """`folded` asks for it to start hidden where a format can do that. `aside` stands at the right of the title."""
 
@@ -81,7 +81,7 @@ class Section:
 Block: TypeAlias = Paragraph | Equations | Step | Table | Plot | Section
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Document:
     title: Line
     blocks: tuple[Block, ...]

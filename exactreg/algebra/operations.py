@@ -36,7 +36,7 @@ class Scale:
 
     def apply(self, rows: Rows) -> Rows:
         factor = self.factor
-        row = [factor * entry for entry in rows[self.target]]
+        row = [entry if entry is ZERO else factor * entry for entry in rows[self.target]]
         row[self.column] = ONE  # a ball would only be near it
         return _with_row(rows, self.target, row)
 

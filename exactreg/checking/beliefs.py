@@ -24,7 +24,7 @@ def solved_as(values: Sequence[Value]) -> Belief:
 
 
 class Beliefs:
-    """`parameters` gives each of the student's own parameters in terms of the unknowns; `latest` is their last answer."""
+    """`parameters` gives the student's own parameters in terms of the unknowns; `latest` is their last answer."""
 
     def __init__(self, quantities: Quantities) -> None:
         self.quantities, self.task = quantities, quantities.task

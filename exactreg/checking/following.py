@@ -107,7 +107,7 @@ def _reading(
 
 
 def _as_stated(previous: Grid, operations: Sequence[Stated], typed: TypedMatrix) -> Attempt | None:
-    """The kindest reading: which row a bare `R2 - 9R1` replaces, in turn or at once, and what a rounded factor means."""
+    """The kindest reading: of a bare `R2 - 9R1`, of operations in turn or at once, and of rounded factors."""
     choices = [each.targets[:1] if each.factors is None else each.targets for each in operations]
     swaps = any(each.factors is None for each in operations)
     best = None

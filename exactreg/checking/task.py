@@ -59,7 +59,7 @@ _MOST_ROWS_NAMED = 40
 
 @dataclass(frozen=True)
 class Task:
-    """`numbers` gives each coefficient's subscript, `aliases` the instructor's letters, and `letters` ours, such as q."""
+    """`numbers` are the subscripts, `aliases` the instructor's letters, and `letters` ours, such as q."""
 
     problem: Problem | System
     numbers: tuple[int, ...]

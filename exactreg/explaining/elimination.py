@@ -16,7 +16,7 @@ from exactreg.explaining.figures import LARGEST_MATRIX, Figures, shown_indices
 from exactreg.explaining.words import agreeing, joined, numbered
 from exactreg.maths.building import equals_integer, related, scaled, without_minus
 from exactreg.maths.printing import as_operand
-from exactreg.maths.tree import ONE, ZERO, Glyph, Matrix, Name, Neg, Node, Product, Quotient, Rounded, Row, Sum
+from exactreg.maths.tree import ONE, ZERO, Glyph, Matrix, Name, Node, Product, Quotient, Rounded, Row, Sum
 from exactreg.options import Detail
 
 _OVER = Glyph("/")
@@ -140,7 +140,7 @@ def _each_operation(
                 )
                 yield say(f"{verb} row {target + 1}.", factor if size is None else size)
                 sums = [
-                    Sum((a, multiple(factor, b)))
+                    Sum((a, scaled(factor, b, keep_one=True)))
                     for a, b in zip(old, figures.row(before[operation.source]), strict=True)
                 ]
             results = figures.row(rows[target])
@@ -148,14 +148,6 @@ def _each_operation(
                 tuple(figures.equation(*pair) for pair in list(zip(sums, results, strict=True))[operation.column :])
             )
         yield matrices.step((operation,), rows, marks)
-
-
-def multiple(factor: Node, value: Node) -> Node:
-    """factor × value as a term of a sum, with a value of 1 still written."""
-    size = without_minus(factor)
-    positive = factor if size is None else size
-    product = value if equals_integer(positive, 1) else Product((positive, value))
-    return product if size is None else Neg(product)
 
 
 def explain_last_rows(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from flint import fmpq
@@ -19,7 +19,7 @@ from exactreg.explaining.style import Style
 from exactreg.maths import tree
 from exactreg.maths.building import combination, related
 from exactreg.maths.plain import plain
-from exactreg.maths.tree import ONE, ZERO, Matrix, Name, Node, Relation, Rounded, walk
+from exactreg.maths.tree import ONE, ZERO, Matrix, Name, Node, Relation, Rounded
 
 BRIEF, USUAL = Rounding(3), Rounding(6)
 # The longest numerator or denominator, in bits, and the longest formula, in characters, that are shown exactly.
@@ -31,7 +31,7 @@ LARGEST_MATRIX = 20
 
 
 def is_rounded(node: Node) -> bool:
-    return any(isinstance(part, Rounded) for part in walk(node))
+    return type(node) is not fmpq and (type(node) is Rounded or any(map(is_rounded, tree.children(node))))
 
 
 def shown_indices(count: int, most: int) -> Sequence[int | None]:
@@ -54,20 +54,25 @@ class Figures:
         self._state = {"rounded": False}  # shared with copies
         self._formulas: dict[int, tuple[Formal, Node, int]] = {}
 
+    def _copy(self) -> Figures:
+        other = object.__new__(Figures)
+        other.__dict__.update(self.__dict__)
+        return other
+
     def for_answers(self) -> Figures:
         """The same, but more patient with long exact values."""
-        patient = copy(self)
+        patient = self._copy()
         patient._longest = _ANSWER_BITS, _ANSWER_LENGTH
         return patient
 
     def for_pivots(self) -> Figures:
         """The same, but never showing as 0.00 a number that may be divided by."""
-        careful = copy(self)
+        careful = self._copy()
         careful.keeps_nonzero = True
         return careful
 
     def all_decimal(self) -> Figures:
-        decimal = copy(self)
+        decimal = self._copy()
         decimal.in_decimals = True
         return decimal
 
@@ -75,12 +80,10 @@ class Figures:
         """Figures that show these values alike: all in decimals if any is too long."""
         if self.in_decimals:
             return self
-        bits = self._longest[0]
-        for row in rows:
-            for value in row:
-                if (type(value) is not fmpq or value.height_bits() > bits) and self.too_long(value):
-                    return self.all_decimal()
-        return self
+        values = [value for row in rows for value in row]
+        return (
+            self if _are_short(values, self._longest[0]) or not any(map(self.too_long, values)) else self.all_decimal()
+        )
 
     def too_long(self, value: Scalar) -> bool:
         if isinstance(value, fmpq):
@@ -148,7 +151,7 @@ class Figures:
 
     def given(self, value: Exact) -> Node:
         """A value as it was given, such as π/2. It is never rounded for the sake of --decimal."""
-        if not isinstance(value, fmpq):
+        if type(value) is not fmpq:
             return tree_of(value)
         typed = self._as_typed(value) if self.typed_decimals else None
         return typed if typed is not None else value if value.height_bits() <= _ANSWER_BITS else self.decimal(value)
@@ -159,13 +162,18 @@ class Figures:
         return self.given(value) if decimal is None else decimal
 
     def row(self, values: Sequence[Scalar]) -> tuple[Node, ...]:
+        """Short rationals, the usual case, stand for themselves."""
+        if not (self.in_decimals or self.typed_decimals) and _are_short(values, self._longest[0]):
+            return tuple(values)
         return tuple(map(self, values))
 
     def matrix(self, rows: Rows, bar: int | None = None, marks: tuple[tuple[int, int], ...] = ()) -> Matrix:
+        if max(len(rows), len(rows[0])) <= LARGEST_MATRIX:
+            return Matrix(tuple(map(self.row, rows)), bar, marks)
         return elided(len(rows), len(rows[0]), lambda i, j: self(rows[i][j]), bar, marks)
 
-    def column(self, values: Sequence[Scalar], most: int = LARGEST_MATRIX) -> Matrix:
-        return elided(len(values), 1, lambda i, _: self(values[i]), most_rows=most)
+    def column(self, values: Sequence[Scalar]) -> Matrix:
+        return self.matrix(tuple(zip(values)))
 
     def affine(self, parts: Sequence[Scalar], free: Sequence[Node]) -> Node:
         """A constant plus a multiple of each free unknown."""
@@ -183,7 +191,11 @@ class Figures:
 
     def equation(self, *sides: Node) -> Node:
         """The chain, with ≈ beside anything rounded, and without a side that repeats the one before."""
-        kept = [side for index, side in enumerate(sides) if index < 2 or not _same(side, sides[index - 1])]
+        kept = (
+            [*sides[:2], *(side for before, side in pairwise(sides[1:]) if not _same(side, before))]
+            if sides[2:]
+            else sides
+        )
         if not self._state["rounded"]:
             return Relation(tuple(kept), ("=",) * (len(kept) - 1))
         rough = list(map(is_rounded, kept))
@@ -200,6 +212,13 @@ class Figures:
             say("To keep the entries short, let {}.", related(name, "=", tree_of(constant)))
             for constant, name in self.letters.items()
         ]
+
+
+def _are_short(values: Sequence[Scalar], bits: int) -> bool:
+    try:
+        return max(map(fmpq.height_bits, values), default=0) <= bits
+    except TypeError:  # some are not rationals
+        return False
 
 
 def _same(first: Node, second: Node) -> bool:

@@ -13,12 +13,12 @@ from exactreg.checking.findings import Findings, Mistake, Remark
 from exactreg.checking.task import Task
 from exactreg.checking.values import is_nil
 from exactreg.document import Block, Line, Paragraph, Table, display, line
-from exactreg.explaining.elimination import multiple, row_name
+from exactreg.explaining.elimination import row_name
 from exactreg.explaining.figures import Figures, shown_indices
 from exactreg.explaining.records import Record, Sources
 from exactreg.explaining.style import Style
 from exactreg.explaining.words import counted, joined
-from exactreg.maths.building import combination, related, total
+from exactreg.maths.building import combination, related, scaled, total
 from exactreg.maths.plain import plain
 from exactreg.maths.tree import DOTS, ONE, Brackets, Name, Node, Product, walk
 
@@ -222,7 +222,7 @@ class Tutor:
         pairs = [(figures(a), figures(b)) for a, b in mistake.products]
         if mistake.stage != "elimination":
             return total([DOTS if k is None else Product(pairs[k]) for k in shown_indices(len(pairs), 10)])
-        return total([multiple(*pair) for pair in pairs])
+        return total([scaled(*pair, keep_one=True) for pair in pairs])
 
     def remark(self, remark: Remark) -> Line:
         figures, opening = self._figures(), f"Line {remark.line}: " if remark.line else ""

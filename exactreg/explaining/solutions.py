@@ -10,7 +10,6 @@ from exactreg.algebra.solutions import SolutionSet
 from exactreg.arithmetic.field import Formal
 from exactreg.arithmetic.scalars import Rows, vanishes
 from exactreg.document import Block, Equations, display, say
-from exactreg.explaining.elimination import multiple
 from exactreg.explaining.figures import LARGEST_MATRIX, Figures, shown_indices
 from exactreg.explaining.words import agreeing
 from exactreg.maths.building import related, scaled, total
@@ -40,7 +39,7 @@ def explain_substitution(
         sides = []
         if len(others) <= LARGEST_MATRIX and any(k not in solutions.free for _, k in others):
             sides.append(total([*right, *(scaled(factor, unknowns[k]) for factor, k in others)]))
-            sides.append(total([*right, *(multiple(factor, values[k]) for factor, k in others)]))
+            sides.append(total([*right, *(scaled(factor, values[k], keep_one=True) for factor, k in others)]))
         lines.append(figures.equation(unknowns[pivot], *sides, values[pivot]))
     if all(vanishes(row[k]) for row, own in zip(rows, pivots, strict=False) for k in pivots if k != own):
         yield say("Each row with a pivot gives one unknown directly.")

@@ -13,6 +13,7 @@ from exactreg.maths.tree import (
     ZERO,
     Brackets,
     Matrix,
+    Name,
     Neg,
     Node,
     Power,
@@ -26,20 +27,19 @@ from exactreg.maths.tree import (
 
 
 def equals_integer(node: Node, value: int) -> bool:
-    return isinstance(node, fmpq | Decimal) and node == value
+    return (type(node) is fmpq or type(node) is Decimal) and node == value
 
 
 def without_minus(node: Node) -> Node | None:
     """The formula less its leading minus sign, or None if it has none."""
-    if isinstance(node, fmpq):
-        return -node if node < ZERO else None
-    match node:
-        case Neg(operand):
-            return operand
-        case Decimal():
-            return node.copy_abs() if node < 0 else None
-        case Rounded(digits):
-            return Rounded(digits.copy_abs()) if digits < 0 else None
+    if type(node) is fmpq:
+        return -node if node.p < 0 else None
+    if type(node) is Neg:
+        return node.operand
+    if type(node) is Decimal and node < 0:
+        return node.copy_abs()
+    if type(node) is Rounded and node.digits < 0:
+        return Rounded(node.digits.copy_abs())
     return None
 
 
@@ -65,12 +65,17 @@ def times(*factors: Node) -> Node:
     return Product(kept) if len(kept) > 1 else kept[0] if kept else ONE
 
 
-def scaled(coefficient: Node, term: Node) -> Node:
-    """The coefficient times the term, with any minus sign in front, as a sum shows it."""
+def scaled(coefficient: Node, term: Node, keep_one: bool = False) -> Node:
+    """The coefficient times the term, with any minus sign in front. `keep_one` writes out a term of 1, as in 3·1."""
     positive = without_minus(coefficient)
     size = coefficient if positive is None else positive
-    if isinstance(term, Quotient) and equals_integer(term.top, 1) and isinstance(size, fmpq) and size.q == 1:
-        product: Node = Quotient(size, term.bottom)
+    product: Node
+    if equals_integer(size, 1):
+        product = term
+    elif type(term) is Name or keep_one:
+        product = Product((size, term))
+    elif type(term) is Quotient and equals_integer(term.top, 1) and type(size) is fmpq and size.q == 1:
+        product = Quotient(size, term.bottom)
     else:
         product = times(size, term)
     return product if positive is None else Neg(product)

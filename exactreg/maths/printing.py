@@ -11,6 +11,7 @@ from exactreg.maths.spelling import GREEK, split_name
 from exactreg.maths.tree import Brackets, Matrix, Name, Neg, Node, Power, Product, Quotient, Relation, Rounded, Sum
 
 _SMALLEST_PLAIN_EXPONENT = -4
+_NUMBERS = frozenset({fmpq, Decimal, Rounded, Quotient})
 
 
 def decimal_parts(value: Decimal) -> tuple[str, int | None]:
@@ -35,19 +36,21 @@ def is_scientific(node: Node) -> bool:
 
 
 def _starts_with_minus(node: Node) -> bool:
-    return _starts_with_minus(node.factors[0]) if isinstance(node, Product) else without_minus(node) is not None
+    while type(node) is Product:
+        node = node.factors[0]
+    return node.p < 0 if type(node) is fmpq else type(node) is not Name and without_minus(node) is not None
 
 
 def signed_terms(node: Sum) -> list[tuple[bool, Node]]:
     """Whether each term is subtracted, and what follows its sign."""
-    signed = []
-    terms = [part for term in node.terms for part in (term.terms if isinstance(term, Sum) else [term])]
-    for position, term in enumerate(terms):
-        positive = without_minus(term)
-        if positive is not None:
+    signed: list[tuple[bool, Node]] = []
+    for term in node.terms:
+        if type(term) is Sum:
+            signed += signed_terms(term)
+        elif (positive := without_minus(term)) is not None:
             signed.append((True, as_operand(positive)))
         else:
-            signed.append((False, _first_factor_bracketed(term) if position and _starts_with_minus(term) else term))
+            signed.append((False, _first_factor_bracketed(term) if signed and _starts_with_minus(term) else term))
     return signed
 
 
@@ -61,7 +64,7 @@ def _first_factor_bracketed(term: Node) -> Node:
 
 def as_operand(node: Node) -> Node:
     """The formula as it stands after a minus sign or inside a product."""
-    return Brackets((node,)) if isinstance(node, Sum | Relation) or _starts_with_minus(node) else node
+    return Brackets((node,)) if type(node) is Sum or type(node) is Relation or _starts_with_minus(node) else node
 
 
 def as_base(node: Node) -> Node:
@@ -73,22 +76,23 @@ def as_base(node: Node) -> Node:
 
 def flat_factors(node: Product) -> list[Node]:
     """The factors of nested products, each in brackets if it needs them."""
-    flat = [
-        part for factor in node.factors for part in (flat_factors(factor) if isinstance(factor, Product) else [factor])
-    ]
-    return [
-        factor if not index and not isinstance(factor, Sum) else as_operand(factor) for index, factor in enumerate(flat)
-    ]
+    flat: list[Node] = []
+    for factor in node.factors:
+        for part in flat_factors(factor) if type(factor) is Product else (factor,):
+            flat.append(part if type(part) is Name or not (flat or type(part) is Sum) else as_operand(part))
+    return flat
 
 
 def _is_word(node: Node) -> bool:
-    return isinstance(node, Name) and len(stem := split_name(node.text)[0]) > 1 and stem not in GREEK
+    return type(node) is Name and len(stem := split_name(node.text)[0]) > 1 and stem not in GREEK
 
 
 def needs_dot(left: Node, right: Node) -> bool:
     """Whether the two factors would be misread side by side."""
-    while isinstance(right, Power):
+    while type(right) is Power:
         right = right.base
-    if isinstance(right, fmpq | Decimal | Rounded | Quotient):
+    if type(right) in _NUMBERS:
         return True
-    return not isinstance(right, Matrix) and (is_scientific(left) or _is_word(left) or _is_word(right))
+    return type(right) is not Matrix and (
+        _is_word(right) or (type(left) is not fmpq and (is_scientific(left) or _is_word(left)))
+    )

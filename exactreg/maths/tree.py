@@ -1,88 +1,91 @@
 """The nodes of a formula. Unlike a SymPy expression, a tree stays unevaluated and in order, and is cheap to build.
 
 A rational is its own leaf, and so is a `Decimal`, which keeps the places with which it was typed.
+Nodes are never changed. They are not frozen only because that would make them three times as slow to build.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import TypeAlias
+from itertools import chain
+from operator import attrgetter
+from typing import Any, TypeAlias
 
 from flint import fmpq
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Rounded:
     """A decimal that only approximates its value, so that a relation which holds it needs ≈."""
 
     digits: Decimal
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Name:
     """A variable, such as `x`, `x1`, `beta_3` or a column's name."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Constant:
     """`e` or `pi`."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Glyph:
     """A sign with no value of its own, such as ⋮, ℝ or the ᵀ of a transpose."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Words:
     """Upright text inside a formula."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Verbatim:
     """LaTeX from a worksheet's text, already checked to be maths and nothing else."""
 
     source: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Sum:
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Neg:
     operand: Node
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Product:
     factors: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Quotient:
     top: Node
     bottom: Node
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Power:
     base: Node
     exponent: Node
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Indexed:
     """An entry of a matrix, such as (ΦᵀΦ)₁,₂."""
 
@@ -90,13 +93,13 @@ class Indexed:
     index: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Call:
     function: str
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Brackets:
     """Items between a pair of fences: a group if there is one item, else a tuple."""
 
@@ -104,7 +107,7 @@ class Brackets:
     fences: str = "()"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Matrix:
     """`bar` is the number of columns left of the augmentation bar; `lines` says where each row was typed."""
 
@@ -115,7 +118,7 @@ class Matrix:
     fences: str = "[]"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Relation:
     """A chain such as a = b ≈ c, with one sign fewer than sides."""
 
@@ -123,7 +126,7 @@ class Relation:
     signs: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Row:
     """Parts side by side, with no sign between them."""
 
@@ -141,17 +144,22 @@ TRANSPOSE, PLUS = Glyph("ᵀ"), Glyph("⁺")
 DOTS, VERTICAL_DOTS, DIAGONAL_DOTS = Glyph("⋯"), Glyph("⋮"), Glyph("⋱")
 
 
+_CHILDREN: dict[type, Callable[[Any], tuple[Node, ...]]] = {
+    Sum: attrgetter("terms"),
+    Product: attrgetter("factors"),
+    Call: attrgetter("arguments"),
+    Brackets: attrgetter("items"),
+    Relation: attrgetter("sides"),
+    Row: attrgetter("parts"),
+    Quotient: attrgetter("top", "bottom"),
+    Power: attrgetter("base", "exponent"),
+    Neg: lambda node: (node.operand,),
+    Matrix: lambda node: tuple(chain.from_iterable(node.rows)),
+}
+
+
 def children(node: Node) -> tuple[Node, ...]:
-    match node:
-        case Sum(parts) | Product(parts) | Call(_, parts) | Brackets(parts) | Relation(parts) | Row(parts):
-            return parts
-        case Neg(operand):
-            return (operand,)
-        case Quotient(first, second) | Power(first, second):
-            return (first, second)
-        case Matrix(rows):
-            return tuple(cell for row in rows for cell in row)
-    return ()
+    return _CHILDREN[type(node)](node) if type(node) in _CHILDREN else ()
 
 
 def with_children(node: Node, parts: Iterable[Node]) -> Node:

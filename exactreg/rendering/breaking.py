@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from exactreg.maths import tree
 from exactreg.maths.printing import as_base, as_operand, flat_factors, signed_terms
@@ -11,22 +12,29 @@ from exactreg.maths.tree import Glyph, Matrix, Node, Row
 
 Measure = Callable[[Node], float]
 _BETWEEN_FORMULAS = Glyph(",  ")
+_ROWS_OF_FORMULAS = frozenset({tree.Relation, Row, tree.Product, tree.Neg})
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     """A stretch of a formula. A new link of a chain is a better place to break than any other."""
 
-    node: Node
+    parts: tuple[Node, ...]
     new_link: bool = False
+
+    @property
+    def node(self) -> Node:
+        return Row(self.parts)
+
+
+_glyph = lru_cache(maxsize=64)(Glyph)
 
 
 def _opened(sign: str, pieces: list[Piece], new_link: bool = False) -> list[Piece]:
-    return [Piece(Row((Glyph(sign), pieces[0].node)), new_link), *pieces[1:]]
+    return [Piece((_glyph(sign), *pieces[0].parts), new_link), *pieces[1:]]
 
 
 def _closed(pieces: list[Piece], closer: Node) -> list[Piece]:
-    return [*pieces[:-1], replace(pieces[-1], node=Row((pieces[-1].node, closer)))]
+    return [*pieces[:-1], Piece((*pieces[-1].parts, closer), pieces[-1].new_link)]
 
 
 class Breaker:
@@ -38,7 +46,7 @@ class Breaker:
     def pieces(self, node: Node, width: float) -> list[Piece]:
         """The formula in stretches that are no wider than `width`, as far as that can be done."""
         if self.measure(node) <= width:
-            return [Piece(node)]
+            return [Piece((node,))]
         inner = width - self.slack
         match node:
             case tree.Relation(sides, signs):
@@ -68,12 +76,12 @@ class Breaker:
                 return _closed(self.pieces(as_base(base), inner), tree.Power(Glyph(""), exponent))
             case tree.Call(function, arguments):
                 first_piece, *others = self._listed(arguments, "()", inner - self.slack)
-                return [Piece(Row((tree.Words(function), first_piece.node))), *others]
+                return [Piece((tree.Words(function), *first_piece.parts)), *others]
             case Row(parts):
                 return self._row(parts, width)
             case Matrix():
                 return self._matrix(node, width)
-        return [Piece(node)]
+        return [Piece((node,))]
 
     def links(self, sides: Sequence[Node], signs: Sequence[str], width: float) -> list[Piece]:
         pairs = zip(signs, sides, strict=True)
@@ -94,7 +102,7 @@ class Breaker:
                 found = _closed(found, part)
             else:
                 first, *rest = self.pieces(part, width - self.slack / 2)
-                found += [replace(first, new_link=previous == _BETWEEN_FORMULAS), *rest]
+                found += [Piece(first.parts, previous == _BETWEEN_FORMULAS), *rest]
         return found
 
     def _matrix(self, matrix: Matrix, width: float) -> list[Piece]:
@@ -107,7 +115,7 @@ class Breaker:
                 return self._listed(rows, "()" if count == 1 else "[]", width - self.slack)
             while end < count and self.measure(_columns(matrix, start, end + 1)) <= width:
                 end += 1
-            blocks.append(Piece(_columns(matrix, start, end), new_link=bool(start)))
+            blocks.append(Piece((_columns(matrix, start, end),), new_link=bool(start)))
             start = end
         return blocks
 
@@ -115,7 +123,7 @@ class Breaker:
         """Each line, and whether it starts a link."""
         current: list[Piece] = []
         used = 0.0
-        sizes = [self.measure(piece.node) for piece in pieces]
+        sizes = [sum(map(self.measure, piece.parts)) for piece in pieces]
         for index, piece in enumerate(pieces):
             need = sizes[index]
             if piece.new_link:  # a link that must be broken starts on a line of its own
@@ -124,44 +132,54 @@ class Breaker:
             if current and (
                 used + need > width or (piece.new_link and index > len(current) and not current[0].new_link)
             ):
-                yield Row(tuple(each.node for each in current)), current[0].new_link
+                yield Row(tuple([part for each in current for part in each.parts])), current[0].new_link
                 current, used = [], 0.0
             current.append(piece)
             used += sizes[index]
-        yield Row(tuple(each.node for each in current)), current[0].new_link
+        yield Row(tuple([part for each in current for part in each.parts])), current[0].new_link
 
     def aligned(self, formulas: Sequence[Node], width: float) -> list[tuple[Node | None, Node, bool]]:
-        """Lines as a left side (if any), the rest, and whether the rest is to be indented as a continuation."""
-        relations = [each for each in formulas if isinstance(each, tree.Relation)]
-        left = max((self.measure(each.sides[0]) for each in relations), default=0)
-        rests = {id(each): Row(tuple(_linked(each))) for each in relations}
-        fits = all(left + self.measure(rests.get(id(each), each)) <= width for each in formulas)
-        at_signs = fits or (
-            left <= width / 4 and all(left + self._widest_matrix(each) + self.slack <= width for each in formulas)
-        )
+        """Lines as a left side, the rest, and whether the rest is to be indented as a continuation.
+
+        A relation that fits is given whole, as its own rest.
+        """
+        measure = self.measure
+        heads = [each.sides[0] if type(each) is tree.Relation else None for each in formulas]
+        lefts = [0 if head is None else measure(head) for head in heads]
+        left = max(lefts)
+        fitting = [left + measure(each) - own <= width for each, own in zip(formulas, lefts, strict=True)]
+        wide = [each for each, fits in zip(formulas, fitting, strict=True) if not fits]
+        widest = max((measure(matrix) for each in wide for matrix in matrices_in(each)), default=0)
+        at_signs = not wide or (left <= width / 4 and left + widest + self.slack <= width)
+        room = width - (left if at_signs else 0) - self.slack
         found: list[tuple[Node | None, Node, bool]] = []
-        for formula in formulas:
-            head = formula.sides[0] if at_signs and isinstance(formula, tree.Relation) else None
-            if fits:
-                found.append((head, rests.get(id(formula), formula), False))
+        for formula, head, fits in zip(formulas, heads, fitting, strict=True):
+            if at_signs and fits:
+                found.append((head, formula, False))
                 continue
-            room = width - (left if at_signs else 0) - self.slack
-            if isinstance(formula, tree.Relation) and head is not None:
+            if at_signs and isinstance(formula, tree.Relation):
                 pieces = self.links(formula.sides[1:], formula.signs, room)
             else:
                 pieces = self.pieces(formula, room)
             for index, (line, starts_link) in enumerate(self.lines(pieces, room)):
-                found.append((None if index else head, line, bool(index) and not starts_link))
+                found.append((head if at_signs and not index else None, line, bool(index) and not starts_link))
         return found
 
-    def _widest_matrix(self, node: Node) -> float:
-        return max((self.measure(part) for part in tree.walk(node) if isinstance(part, Matrix)), default=0)
+
+def matrices_in(node: Node) -> list[Node]:
+    """The matrices that stand side by side in a formula."""
+    if type(node) is Matrix:
+        return [node]
+    if type(node) is tree.Sum:  # either every term has a matrix, or none has
+        return [each for term in node.terms for each in matrices_in(term)] if matrices_in(node.terms[0]) else []
+    return (
+        [each for part in tree.children(node) for each in matrices_in(part)] if type(node) in _ROWS_OF_FORMULAS else []
+    )
 
 
-def _linked(relation: tree.Relation) -> Iterator[Node]:
-    for sign, side in zip(relation.signs, relation.sides[1:], strict=True):
-        yield Glyph(f" {sign} ")
-        yield side
+def after_first_side(relation: tree.Relation) -> Node:
+    links = zip(relation.signs, relation.sides[1:], strict=True)
+    return Row(tuple(part for sign, side in links for part in (_glyph(f" {sign} "), side)))
 
 
 def _columns(matrix: Matrix, start: int, end: int) -> Node:

@@ -44,7 +44,7 @@ class _Html:
         self.plots = 0
 
     def _maths(self, node: Node, display: bool) -> str:
-        source = self.printer(node)[0]
+        source = self.printer.typeset(node)[0]
         try:
             markup = self.converter.convert_with_local_state(r"\displaystyle " * display + source, displaystyle=False)
         except LatexError as error:

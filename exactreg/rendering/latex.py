@@ -25,8 +25,8 @@ PLOTS = "\\usepackage{pgfplots}\n\\pgfplotsset{compat=1.16}\n"
 
 def _blocks(blocks: Sequence[Block], tex: TexBlocks, depth: int) -> Iterator[str]:
     """The source of each block. One that starts with a newline starts a paragraph."""
-    for is_step, group in groupby(blocks, lambda block: isinstance(block, Step)):
-        if is_step:
+    for kind, group in groupby(blocks, type):
+        if kind is Step:
             yield from tex.steps([block for block in group if isinstance(block, Step)])
             continue
         for block in group:
@@ -101,7 +101,7 @@ def macros(prefix: str, values: Mapping[str, Node]) -> str:
         )
     printer = TexPrinter()
     body = "".join(
-        f"\\newcommand{{\\{prefix}{name}}}{{\\ensuremath{{{printer(node)[0].strip()}}}}}\n"
+        f"\\newcommand{{\\{prefix}{name}}}{{\\ensuremath{{{printer.typeset(node)[0].strip()}}}}}\n"
         for name, node in values.items()
     )
     return _needs(body) + body

@@ -57,7 +57,7 @@ class _Markdown:
         return "".join(map(self._part, parts))
 
     def _part(self, part: Inline) -> str:
-        return _escaped(part) if isinstance(part, str) else f"${_safe(self.tex.printer(part)[0])}$"
+        return _escaped(part) if isinstance(part, str) else f"${_safe(self.tex.printer.typeset(part)[0])}$"
 
     def _display(self, rows: Sequence[str]) -> str:
         body = r"\begin{aligned} " + r" \cr ".join(rows) + r" \end{aligned}"
@@ -65,7 +65,7 @@ class _Markdown:
 
     def _equations(self, formulas: Sequence[Node]) -> str:
         if len(formulas) == 1 and self.tex.printer.width(formulas[0]) <= _WIDTH:
-            return f"$$\n{_safe(self.tex.printer(formulas[0])[0])}\n$$"
+            return f"$$\n{_safe(self.tex.printer.typeset(formulas[0])[0])}\n$$"
         return self._display(self.tex.aligned_rows(formulas, _WIDTH))
 
     def blocks(self, blocks: Sequence[Block], depth: int) -> Iterator[str]:

@@ -24,7 +24,8 @@ def pgfplot(plot: Plot, inline: Callable[[Line], str], width: str, height: str) 
         f"  xlabel={{{inline(plot.x_label)}}}, ylabel={{{inline(plot.y_label)}}},{upright}",
         f"  xmin={plot.x_range[0]:.7g}, xmax={plot.x_range[1]:.7g}, ymin={plot.y_range[0]:.7g}, "
         f"ymax={plot.y_range[1]:.7g},",
-        r"  scaled ticks=false, tick label style={font=\small, /pgf/number format/.cd, fixed, precision=6, 1000 sep={}},",
+        r"  scaled ticks=false, tick label style={font=\small,",
+        r"    /pgf/number format/.cd, fixed, precision=6, 1000 sep={}},",
         r"  unbounded coords=jump, legend cell align=left,",
         r"  legend style={at={(0.5,1.03)}, anchor=south, draw=none, font=\small, legend columns=3, column sep=0.4em}]",
     ]

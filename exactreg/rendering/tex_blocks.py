@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from exactreg.document import Inline, Line, Paragraph, Step, Table
 from exactreg.maths import tree
 from exactreg.maths.tree import Node
-from exactreg.rendering.breaking import Breaker, column_groups
+from exactreg.rendering.breaking import Breaker, column_groups, matrices_in
 from exactreg.rendering.tex_maths import TEX, Dialect, TexPrinter
 from exactreg.rendering.tex_text import escaped, text_width
 
@@ -35,11 +35,12 @@ class TexBlocks:
     def _inline(self, part: Inline) -> str:
         if isinstance(part, str):
             return escaped(part)
-        source, width = self.printer(part)
+        source, width = self.printer.typeset(part)
         if width <= _LONGEST_INLINE:
             return rf"\({source.strip()}\)"
         return " ".join(
-            rf"\({self.printer(piece.node)[0].strip()}\)" for piece in self.breaker.pieces(part, _LONGEST_INLINE)
+            rf"\({self.printer.typeset(piece.node)[0].strip()}\)"
+            for piece in self.breaker.pieces(part, _LONGEST_INLINE)
         )
 
     def paragraph(self, paragraph: Paragraph) -> str:
@@ -49,42 +50,43 @@ class TexBlocks:
         """One line of an alignment for each line of the formulas."""
         printer, rows = self.printer, []
         for head, rest, continued in self.breaker.aligned(formulas, width):
-            left, right = "" if head is None else printer(head)[0], printer(rest)[0]
-            rows.append(
-                rf"{left} &\quad {right}"
-                if continued
-                else f"{left} &{right.removeprefix('{} ') if head is not None else right}"
-            )
+            left, right = "" if head is None else printer.typeset(head)[0], printer.typeset(rest)[0]
+            if head is not None:
+                right = right[len(left) + 1 :] if type(rest) is tree.Relation else right.removeprefix("{} ")
+            rows.append(rf"{left} &\quad {right}" if continued else f"{left} &{right}")
         return rows
 
     def equations(self, formulas: Sequence[Node]) -> str:
         size, scale = "", 1.0
         widest = max(map(self.printer.width, formulas))
-        matrices = [part for formula in formulas for part in _matrices(formula)] if widest > self.width else []
+        matrices = [part for formula in formulas for part in matrices_in(formula)] if widest > self.width else []
         if matrices:
             matrix = max(map(self.printer.width, matrices))
             # A formula that is little more than one matrix shrinks as a whole.
             size, scale = self._size_for(min(widest, matrix + 2.5 * _SLACK))
         if len(formulas) == 1 and widest * scale <= self.width:
-            return _sized(size, f"\\[\n{self.printer(formulas[0])[0]}\n\\]")
+            return _sized(size, f"\\[\n{self.printer.typeset(formulas[0])[0]}\n\\]")
         return _sized(size, _alignment(self.aligned_rows(formulas, self.width / scale)))
 
     def _size_for(self, width: float) -> tuple[str, float]:
         return next((each for each in self._sizes if width * each[1] <= self.width), _SIZES[2])
 
     def operations(self, step: Step) -> tuple[str, float]:
-        printed = [self.printer(each) for each in step.operations]
+        printed = list(map(self.printer.typeset, step.operations))
         if not printed:
             return "", 0
-        sources = [source for source, _ in printed]
-        symbolic = any(len(source) > 60 and "frac" in source for source in sources)
-        sources = [source.replace(r"\frac", r"\dfrac") if symbolic else source for source in sources]
+        sources, widths = zip(*printed, strict=True)
+        if max(map(len, sources)) > 70:  # long fractions are hard to read when set small
+            sources = tuple(source.replace(r"\frac", r"\dfrac") for source in sources)
         body = self.printer.row_end("".join(sources)).join(sources)
-        return rf"\begin{{array}}{{l}} {body} \end{{array}}", max(width for _, width in printed) + 1
+        return rf"\begin{{array}}{{l}} {body} \end{{array}}", max(widths) + 1
 
     def step_rows(self, steps: Sequence[Step]) -> tuple[list[str], float]:
         """Each step as a line of an alignment, and the width of them all."""
-        operations, matrices = [self.operations(step) for step in steps], [self.printer(step.matrix) for step in steps]
+        operations, matrices = (
+            [self.operations(step) for step in steps],
+            [self.printer.typeset(step.matrix) for step in steps],
+        )
         gaps = [r"\;\approx" if step.rounded else r"\quad" for step in steps]
         rows = [f"{left} &{gap} {right}" for (left, _), gap, (right, _) in zip(operations, gaps, matrices, strict=True)]
         return rows, max(width for _, width in operations) + max(width for _, width in matrices) + 1.6
@@ -138,14 +140,6 @@ class TexBlocks:
 
 def stacked_matrix(step: Step) -> Node:
     return tree.Row((tree.Glyph("≈"), step.matrix)) if step.rounded else step.matrix
-
-
-def _matrices(node: Node) -> Iterator[Node]:
-    if isinstance(node, tree.Matrix):
-        yield node
-    elif isinstance(node, tree.Relation | tree.Row | tree.Product | tree.Sum):
-        for part in tree.children(node):
-            yield from _matrices(part)
 
 
 def _alignment(rows: Sequence[str], row_end: str = r" \\") -> str:

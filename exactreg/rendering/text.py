@@ -13,7 +13,7 @@ from exactreg.document import Block, Document, Equations, Line, Paragraph, Secti
 from exactreg.maths import tree
 from exactreg.maths.plain import PlainPrinter
 from exactreg.maths.tree import Matrix, Node
-from exactreg.rendering.breaking import Breaker, column_groups
+from exactreg.rendering.breaking import Breaker, after_first_side, column_groups
 
 _INDENT = "    "
 _SLOT, _GLUE = "\ue000", "\ue001"  # where a matrix goes in a line, and a space at which a paragraph must not break
@@ -170,6 +170,7 @@ class TextRenderer:
         lines: list[str] = []
         was_tall = False
         for head, (_, rest, continued) in zip(heads, rows, strict=True):
+            rest = after_first_side(rest) if isinstance(rest, tree.Relation) else rest
             block = _beside([[_INDENT + _right(line, left) for line in head], ["  " * continued], self._drawn(rest)])
             lines += [""] * bool(lines and (was_tall or len(block) > 1)) + block
             was_tall = len(block) > 1

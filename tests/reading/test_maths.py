@@ -243,7 +243,7 @@ def test_any_text_gives_a_value_or_an_error(text, where):
     st.booleans(),
 )
 def test_printed_decimals_read_back(number, unicode):
-    assert read(PlainPrinter(unicode)(number)) == read(TexPrinter()(number)[0]) == to_sympy(rational_of(number))
+    assert read(PlainPrinter(unicode)(number)) == read(TexPrinter().typeset(number)[0]) == to_sympy(rational_of(number))
 
 
 @given(systems(), st.booleans())
@@ -254,7 +254,7 @@ def test_printed_matrices_read_back(rows, unicode):
     for text in (
         PlainPrinter(unicode)(matrix),
         "\n".join(TextRenderer(unicode=unicode)._matrix(matrix)),
-        TexPrinter()(matrix)[0],
+        TexPrinter().typeset(matrix)[0],
     ):
         assert exactreg.solve(text).start == sp.Matrix(rows)
 
@@ -278,7 +278,7 @@ def test_printed_formulas_read_back(text, unicode):
         meaning = exact(parse(text, NAMES))
     except exactreg.Error:
         return
-    for shown in (PlainPrinter(unicode)(tree_of(meaning)), TexPrinter()(tree_of(meaning))[0]):
+    for shown in (PlainPrinter(unicode)(tree_of(meaning)), TexPrinter().typeset(tree_of(meaning))[0]):
         assert (
             abs(
                 (read(shown) - to_sympy(meaning))
