@@ -12,9 +12,10 @@ from exactreg.errors import Error, InputError, LimitError, OutputError, Undecide
 
 if TYPE_CHECKING:
     from exactreg.algebra.operations import AddMultiple, Scale, Swap
-    from exactreg.api.checking import ClassReport, Report, check
+    from exactreg.api.checking import check
     from exactreg.api.comparing import Comparison, compare
     from exactreg.api.generating import Problems, generate
+    from exactreg.api.reports import ClassReport, Report
     from exactreg.api.sheets import Sheet, sheet
     from exactreg.api.solutions import Fit, Solution, fit, read_data, solve
 
@@ -46,7 +47,8 @@ __all__ = [
 # Each name is imported on first use, so that `exactreg --help` starts at once.
 _HOMES = {
     "algebra.operations": ("AddMultiple", "Scale", "Swap"),
-    "api.checking": ("ClassReport", "Report", "check"),
+    "api.checking": ("check",),
+    "api.reports": ("ClassReport", "Report"),
     "api.comparing": ("Comparison", "compare"),
     "api.generating": ("Problems", "generate"),
     "api.sheets": ("Sheet", "sheet"),

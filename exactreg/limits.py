@@ -18,6 +18,7 @@ class Limit(NamedTuple):
 
 
 FILE_BYTES = Limit(100_000_000, "bytes in one file")
+UNPACKED_BYTES = Limit(800_000_000, "bytes in an unpacked spreadsheet")
 TYPED_LENGTH = Limit(200_000, "characters of typed maths")
 ROWS = Limit(2_000_000, "rows")
 TERMS = Limit(200, "terms or unknowns")

@@ -56,6 +56,10 @@ class Class:
         self.inputs: list[Location] = [path, *([options["roster"]] if self.by_name else []), *files]
         self._solved: dict[tuple[int, Student | None], Solved] = {}
 
+    def tag(self, student: Student) -> str:
+        """What a printed sheet must say for its work to be marked later."""
+        return ", ".join(filter(None, (student.name * self.individual, f"seed {self.seed}" * self.generates)))
+
     def place(self, spec: ExerciseSpec) -> str:
         return f"{self.worksheet.label}: exercise {spec.number}"
 
@@ -109,11 +113,18 @@ class Sheet(Output):
         if options.get("solutions") and options.get("key"):
             raise InputError("Give --solutions or --key, not both.")
 
+    @property
+    def notes(self) -> list[str]:
+        """Which students of a roster happen to share an answer."""
+        return [f"{listing(names)} have the same answer to exercise {number}." for number, names in self._class.twins()]
+
     def _style(self, options: Any, plots: bool = False) -> Style:
         self._overrides = options
         return super()._style(options, plots)
 
     def _exercise(self, spec: ExerciseSpec, student: Student, style: Style) -> Section:
+        if spec.command == "text":
+            return sheets.exercise_section(spec, sheets.Written(()))
         solved, wanted = self._class.solved(spec, student), bool(self._given.get("solutions"))
         with located(self._class.place(spec)):
             own = solved._style(self._overrides if spec.command != "compare" else {}, style.plots)
@@ -134,11 +145,11 @@ class Sheet(Output):
             return self._key()
         title = (*worksheet.title, *([": solutions"] if self._given.get("solutions") else []))
         if len(self._students) == 1:
-            subtitle = ", ".join(filter(None, (worksheet.subtitle, self._students[0].name * self._class.individual)))
+            subtitle = ", ".join(filter(None, (worksheet.subtitle, self._class.tag(self._students[0]))))
             return Document(title, self._blocks(self._students[0], style), subtitle)
         subtitle_blocks = [Paragraph((worksheet.subtitle,))] if worksheet.subtitle else []
         pages = (
-            Section(title, (*subtitle_blocks, *self._blocks(each, style)), new_page=True, aside=each.name)
+            Section(title, (*subtitle_blocks, *self._blocks(each, style)), new_page=True, aside=self._class.tag(each))
             for each in self._students
         )
         return Document(title, tuple(pages))
@@ -158,15 +169,12 @@ class Sheet(Output):
         blocks: list[Block] = [
             Paragraph((entry(spec, group.students[0]),), f"Exercise {spec.number}:")
             for spec in group.worksheet.exercises
-            if spec not in varying
+            if spec not in varying and spec.command != "text"
         ]
         if varying:
             rows = tuple((student.name, *(entry(spec, student) for spec in varying)) for student in self._students)
             blocks.append(Table(("student", *(f"exercise {spec.number}" for spec in varying)), rows))
-        blocks += [
-            Paragraph((f"{listing(names)} have the same answer to exercise {number}.",))
-            for number, names in group.twins()
-        ]
+        blocks += [Paragraph((note,)) for note in self.notes]
         return Document(
             (*group.worksheet.title, ": answer key"), tuple(blocks), f"Seed {group.seed}" if group.generates else ""
         )
@@ -180,14 +188,13 @@ class Sheet(Output):
                 if spec.recipe is None
                 else [list(map(str, point)) for point in group._generated[spec.number][student].points]
             )
-            solved = group.solved(spec, student)
             own = {
                 "number": spec.number,
                 "marks": spec.marks and str(spec.marks),
                 "ask": list(spec.ask),
                 "points": points,
             }
-            return own | (solved.to_dict() if answers else {})
+            return own | (group.solved(spec, student).to_dict() if answers and spec.command != "text" else {})
 
         exercises = [[record(spec, student) for spec in group.worksheet.exercises] for student in self._students]
         if not group.individual:

@@ -232,18 +232,16 @@ def sheet(worksheet: str, **values: Any) -> None:
 
     WORKSHEET is a TOML file. If -o names a folder, each student's sheet, form and solution and the key go there.
     """
-    output = values["output"]
-    if output and (
-        output.endswith(("/", os.sep)) or os.path.isdir(output) or (output != "-" and not os.path.splitext(output)[1])
-    ):
-        format, fragment, _ = (values.pop(name) for name in ("format", "fragment", "output"))
+    format, output = values["format"], values["output"]
+    if output and output != "-" and (os.path.isdir(output) or not os.path.splitext(output)[1]):
+        fragment = values["fragment"]
         with terminal.progress("Working"):
-            exactreg.sheet(worksheet, **_given(values)).save_folder(
-                output, format or ("latex" if fragment else "text"), fragment=fragment
-            )
-        return
-    if values["format"] == "pdf":
-        if not str(output).lower().endswith(".pdf"):
-            raise InputError("--format pdf needs -o with a .pdf file or a folder.")
-        values["format"] = None
-    _Destination(values).deliver(lambda: exactreg.sheet(worksheet, **_given(values)))
+            made = exactreg.sheet(worksheet, **options.picked(_given(values), options.SheetOptions))
+            made.save_folder(output, format or ("latex" if fragment else "text"), fragment=fragment)
+    elif format == "pdf" and not str(output).lower().endswith(".pdf"):
+        raise InputError("--format pdf needs -o with a .pdf file or a folder.")
+    else:
+        values["format"] = None if format == "pdf" else format
+        made = _Destination(values).deliver(lambda: exactreg.sheet(worksheet, **_given(values)))
+    for note in made.notes:
+        click.echo(f"{note} To part them, put 1 in a roster column called redraw.", err=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,6 +15,9 @@ from exactreg.document import Block, Document, Paragraph, Section, Table
 from exactreg.explaining.records import Record
 from exactreg.explaining.reports import Tutor
 from exactreg.explaining.words import counted
+
+# With more mistakes than this in one stage, the work is on another problem, and nothing carries forward.
+_MOST_SLIPS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +54,10 @@ class Marked:
         if self.tutor is None or not self.asked:
             return Decimal(0)
         findings = self.tutor.findings
+        slips_only = max(Counter(mistake.stage for mistake in findings.mistakes).values(), default=0) <= _MOST_SLIPS
         earned = fmpq(0)
         for stage in self.asked:
-            if findings.stages[stage] in ("right", "carried"):
+            if findings.stages[stage] == "right" or (findings.stages[stage] == "carried" and slips_only):
                 earned += fmpq(1, 2) if stage == "answer" and not findings.complete else 1
         share = rational_of(self.worth) * earned / len(self.asked)
         return Decimal(int((share * 100 + fmpq(1, 2)).floor())).scaleb(-2).normalize() + 0
@@ -78,7 +83,8 @@ def summary_rows(work: Sequence[Marked]) -> list[list[object]]:
             marks = {each.exercise: each.marks for each in own}
             errors = [f"{each.file}: {each.error.splitlines()[0]}" for each in own if each.error]
             note = "; ".join(errors) or ("not handed in" if not any(each.tutor for each in own) else "")
-            cells = [marks.get(number) for number in numbers]
+            unplaced = any(each.error and not each.exercise for each in own)
+            cells = [None if unplaced and not marks.get(number) else marks.get(number) for number in numbers]
             whole = "" if errors else sum(filter(None, cells), Decimal(0))
             rows.append(
                 [

@@ -216,8 +216,8 @@ class Figures:
 
 def _are_short(values: Sequence[Scalar], bits: int) -> bool:
     try:
-        return max(map(fmpq.height_bits, values), default=0) <= bits
-    except TypeError:  # some are not rationals
+        return bool(max([value.height_bits() for value in values], default=0) <= bits)
+    except AttributeError:  # some are not rationals
         return False
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from flint import fmpq
 
 from exactreg.algebra.solutions import SolutionSet
@@ -66,8 +68,8 @@ def macro_values(result: SolvedFit | FitCases | SolvedSystem | SystemCases, styl
         **_answer(result.solutions, [*notation.unknowns], result.problem.numbering, figures),
     }
     if not result.problem.unknowns:
-        formulas = function_formulas(notation, result)
-        found |= {"Function": formulas[0], "FunctionDecimal": formulas[-1]}
+        formulas, in_decimals = function_formulas(notation, result), Notation(normal, replace(style, decimal=True))
+        found |= {"Function": formulas[0], "FunctionDecimal": function_formulas(in_decimals, result)[-1]}
     if isinstance(result.route, PinvRoute):
         found["Pinv"] = notation.by_points(result.route.rows, across=True)
     scalars = {"RSS": statistics.rss, "RSquared": statistics.r_squared, "RMSE": statistics.rmse}

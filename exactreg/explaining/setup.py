@@ -20,6 +20,7 @@ from exactreg.regression.problem import TARGET, Data
 
 _OMISSIONS = {
     "above": ("stands above the table, and is not data", "stand above the table, and are not data"),
+    "header": ("is a comment that was read as the header", ""),
     "units": ("was read as the units", "were read as the units"),
     "comment": ("is a comment, so its numbers are not used", "are comments, so their numbers are not used"),
     "remark": ("has a remark after its last column", "have remarks after their last columns"),

@@ -47,6 +47,8 @@ def _candidates(recipe: Recipe, repeats: bool) -> Iterator[Inputs]:
         if recipe.inputs > 1 and reach > 2 + (size > 25):
             return
         grid = list(product(range(-reach, reach + 1), repeat=recipe.inputs))
+        if len(grid) * (size if repeats else 1) < size:
+            continue
         if math.comb(len(grid) + (size - 1) * repeats, size) <= _MOST_TRIED:
             sets: Iterator[Inputs] = choose(grid, size)
         else:
@@ -127,7 +129,12 @@ def designs_for(recipe: Recipe) -> list[Design]:
             else 2
         )
         sets = (each for each in dict.fromkeys(_candidates(recipe, repeats)) if max(Counter(each).values()) <= most)
-        found = list(islice(filter(None, (_design(each, recipe, whole_divisors) for each in sets)), _MOST_KEPT))
+        found = list(
+            islice(
+                filter(None, (_design(each, recipe, whole_divisors) for each in sets)),
+                _MOST_KEPT if recipe.points < 10 else 6,
+            )
+        )
         if found:
             efforts = [len(design.elimination.operations) for design in found]
             usual = max(sorted(set(efforts)), key=lambda effort: sum(0 <= other - effort <= 1 for other in efforts))

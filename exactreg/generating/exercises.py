@@ -18,6 +18,8 @@ from exactreg.generating.designs import Design, designs_for
 from exactreg.generating.recipes import Recipe
 
 _DRAWS = 400
+_FEW_RESIDUALS = 4
+_MOST_DISTINCT = 8  # with more points than this, one may repeat
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +35,16 @@ def _construct(recipe: Recipe, design: Design, chance: Chance, reach: int) -> Ex
     beta[pivots[-1]] = fmpq(chance.pick([k for k in range(-reach, reach + 1) if k]))
     residual = [0] * recipe.points
     if recipe.kind != "exact" and design.residuals:
-        for vector in design.residuals if len(design.residuals) <= 4 else chance.shuffled(design.residuals)[:4]:
+        many = len(design.residuals) > _FEW_RESIDUALS
+        for vector in chance.shuffled(design.residuals) if many else design.residuals:
             amount = chance.between(-1, 1) if design.residuals[1:] else chance.pick((-1, 1, -1, 1, -2, 2))
-            residual = [old + amount * entry for old, entry in zip(residual, vector, strict=True)]
+            summed = [old + amount * entry for old, entry in zip(residual, vector, strict=True)]
+            residual = summed if not many or max(map(abs, summed)) <= max(3, *map(abs, vector)) else residual
         if not any(residual):
             return None
     targets = [fitted + extra for fitted, extra in zip(times_vector(design.rows, beta), residual, strict=True)]
     points = tuple((*inputs, int(target.p)) for inputs, target in zip(design.inputs, targets, strict=True))
-    if max(map(abs, targets)) > bounds.target or len(set(points)) < len(points):
+    if max(map(abs, targets)) > bounds.target or (len(set(points)) < len(points) <= _MOST_DISTINCT):
         return None
     # Each right-hand side in the working is its row times β, since the residual adds nothing to Φᵀt.
     matrices = (design.elimination.start, *(stage.rows for stage in design.elimination.stages))
@@ -90,6 +94,6 @@ def exercises_for(recipe: Recipe, seed: int, labels: Iterable[str]) -> list[Exer
         )
         raise InputError(
             f"{len(labels)} problems with different answers are wanted, but within these bounds {count}. "
-            "Ask for fewer, or raise --difficulty or --degree."
+            "Ask for fewer, or raise the difficulty or the degree."
         )
     return list(found.values())

@@ -184,7 +184,9 @@ class PlainPrinter:
         return f"{self.sign('σ') if function == 'sigma' else function}({inside})"
 
     def _verbatim(self, source: str) -> str:
-        text = re.sub(r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"{\1}/{\2}", source)
+        text = re.sub(r"\\[dt]?frac\s*([0-9])\s*([0-9])", r"\1/\2", source)
+        text = re.sub(r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r"{\1}/{\2}", text)
+        text = re.sub(r"\\(?:wide)?hat\s*(?:\{(\\?\w+)\}|(\\[A-Za-z]+|\w))", rf"\1\2{HAT}", text)
         text = re.sub(r"\\(begin|end)\{\w+\}", lambda found: "[" if found[1] == "begin" else "]", text)
         text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _VERBATIM_SIGNS.get(found[1], found[1]), text)
         text = re.sub(r"\{(\w+)\}", r"\1", text).replace("{", "(").replace("}", ")").replace("&", " ")

@@ -17,7 +17,8 @@ _NUMBER = re.compile(
     (?P<percent>\ ?%)?""",
     re.VERBOSE,
 )
-_FRACTION = re.compile(r"[-+]?([0-9]+ )?[0-9]+ ?/ ?[-+]?[0-9]+|[-+]?\(([0-9]+\+)?[0-9]+/[0-9]+\)")
+# With a leading zero, as in 01/2024, it is a date.
+_FRACTION = re.compile(r"[-+]?([0-9]+ )?(0|[1-9][0-9]*) ?/ ?[-+]?[1-9][0-9]*|[-+]?\(([0-9]+\+)?[0-9]+/[0-9]+\)")
 _FORMS = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}(?P<group>[{other}' ])([0-9]{{2,3}}(?P=group))*[0-9]{{3}})([{mark}][0-9]*)?"
@@ -65,7 +66,7 @@ def settled_mark(cells: Iterable[str]) -> str | None:
 def cell_node(cell: str, mark: str, vocabulary: Vocabulary) -> Node:
     text = tidied(cell)
     if not text:
-        raise InputError("the cell is empty.")
+        raise InputError("the cell is empty, or holds an error.")
     if found := _NUMBER.fullmatch(text):
         mark = "." if isinstance(cell, Stored) else mark
         if _FORMS[mark].fullmatch(found["digits"]):

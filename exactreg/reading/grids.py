@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import Any
 
 from exactreg import limits
-from exactreg.errors import InputError, located, quote
-from exactreg.reading.cells import is_missing, is_number, spreadsheet_cell
+from exactreg.errors import InputError, located
+from exactreg.reading.aligned import aligned_rows, split_at_spaces
+from exactreg.reading.cells import is_missing, is_number
 from exactreg.reading.characters import Location, decoded, label_of, read_bytes
 
 _DELIMITERS = "\t;|,"
@@ -20,7 +19,6 @@ _ALIGNED = " "
 _SPREADSHEET_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COMMENT = re.compile(r"\s*(#+|%+|//+|```)")
 _SAMPLE = 12
-_MOST_SPREADSHEET_BYTES = 8 * limits.FILE_BYTES.most
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +32,15 @@ class Grid:
     starts: Sequence[int]
     lines: Sequence[int]
     comments: dict[int, list[str]]
-    aligned: bool = False
+    delimiter: str = ""
+    may_have_row_names: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def aligned(self) -> bool:
+        return self.delimiter == _ALIGNED
 
     def row(self, index: int) -> list[str]:
         return self.cells[self.starts[index] : self.starts[index + 1]]
@@ -47,8 +50,10 @@ def read_grid(location: Location, sheet: Any = None, of_words: bool = False) -> 
     """`of_words` is for a table such as a roster, whose delimiter cannot be told from its numbers."""
     raw, label = read_bytes(location), label_of(location)
     if raw.startswith(_SPREADSHEET_SIGNATURES):
+        from exactreg.reading.spreadsheets import spreadsheet_rows
+
         with located(label):
-            return _collected(_spreadsheet_rows(raw, sheet), {})
+            return _collected(spreadsheet_rows(raw, sheet), {})
     if sheet is not None:
         raise InputError(f"--sheet: {label} is not a spreadsheet.")
     with located(label):
@@ -58,7 +63,9 @@ def read_grid(location: Location, sheet: Any = None, of_words: bool = False) -> 
         return _text_grid(text, of_words)
 
 
-def _collected(rows: Iterator[tuple[int, list[str]]], comments: dict[int, list[str]], aligned: bool = False) -> Grid:
+def _collected(
+    rows: Iterator[tuple[int, list[str]]], comments: dict[int, list[str]], delimiter: str = "", row_names: bool = False
+) -> Grid:
     cells: list[str] = []
     starts, lines = [0], []
     for line, row in rows:
@@ -66,51 +73,7 @@ def _collected(rows: Iterator[tuple[int, list[str]]], comments: dict[int, list[s
             cells += row
             starts.append(len(cells))
             lines.append(line)
-    return Grid(cells, starts, lines, comments, aligned)
-
-
-def _spreadsheet_rows(raw: bytes, sheet: Any) -> Iterator[tuple[int, list[str]]]:
-    import zipfile
-
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if (
-            raw.startswith(b"PK")
-            and sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(raw)).infolist()) > _MOST_SPREADSHEET_BYTES
-        ):
-            raise InputError(
-                f"unpacked, it is beyond the limit of {_MOST_SPREADSHEET_BYTES:,} bytes. Save the data as CSV."
-            )
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        names, load = book.sheet_names, cache(partial(book.get_sheet_by_name, load_merged_cells=False))
-        if sheet is None:
-            filled = [name for name in names if load(name).height] or names
-            with_numbers = [name for name in filled if _has_numbers(load(name))] if filled[1:] else []
-            if len(with_numbers) > 1:
-                raise InputError(
-                    f"several sheets hold numbers: {', '.join(map(quote, with_numbers))}. Choose one with --sheet."
-                )
-            name = (with_numbers or filled)[0]
-        else:
-            by_number = {str(number): name for number, name in enumerate(names, 1)}
-            name = (by_number | {name.casefold(): name for name in names}).get(str(sheet).casefold(), "")
-            if not name:
-                raise InputError(
-                    f"there is no sheet {quote(str(sheet))}. The sheets are {', '.join(map(quote, names))}."
-                )
-        chosen = load(name)
-        limits.ROWS.check(chosen.height)
-        top = chosen.start[0] if chosen.start else 0
-        for line, row in enumerate(chosen.to_python(), top + 1):
-            yield line, [spreadsheet_cell(value) for value in row]
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"it cannot be read as a spreadsheet ({error}). Save it as xlsx, ods or CSV.") from None
-
-
-def _has_numbers(sheet: Any) -> bool:
-    rows = sheet.to_python(nrows=200)
-    return sum(sum(is_number(spreadsheet_cell(value)) for value in row) > 1 for row in rows) > 0
+    return Grid(cells, starts, lines, comments, delimiter, row_names)
 
 
 def _is_comment(line: str) -> bool:
@@ -118,7 +81,11 @@ def _is_comment(line: str) -> bool:
     if not _COMMENT.match(line):
         return False
     first = re.split(r"[\s,;|]", line.strip(), maxsplit=1)[0]
-    return not (re.fullmatch(r"#(N/A|[A-Z/0]+[!?]|###+)", first) and re.search(r"[0-9]", line[len(first) :]))
+    return not (
+        re.fullmatch(r"#(N/A|[A-Z/0]+[!?]|##+)", first)
+        and re.match(r"[,;|\t]|\s+[-0-9#]", line.strip()[len(first) :])
+        and not re.search(r"\s[^\W\d]{2}", line)
+    )
 
 
 def _text_grid(text: str, of_words: bool) -> Grid:
@@ -137,12 +104,12 @@ def _text_grid(text: str, of_words: bool) -> Grid:
     delimiter = declared[1] if declared else _word_delimiter(text) if of_words else _delimiter(lines)
     comments = {index + 1: _split(_COMMENT.sub("", line, count=1), delimiter) for index, line in commented.items()}
     if delimiter == _ALIGNED:
-        wide = all(re.search(r"\S(  |\t)", line.strip()) for line in _sample(lines))
-        splitter = _split_at_gaps if wide and _has_spaced_cells(lines) else _split_at_spaces
-        return _collected(enumerate(map(splitter, lines), 1), comments, aligned=True)
+        # R quotes its row names, and pandas indents the header to clear its index.
+        row_names = '"' in text or next(filter(str.strip, lines), "x")[0] == " "
+        return _collected(enumerate(aligned_rows(lines, _sample(lines)), 1), comments, delimiter, row_names)
     if '"' not in text:
         return _unquoted_grid(lines, delimiter, comments)
-    return _collected(_quoted_rows(lines, delimiter), comments)
+    return _collected(_quoted_rows(lines, delimiter), comments, delimiter)
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -184,32 +151,11 @@ def _delimiter(lines: list[str]) -> str:
 
 def _split(line: str, delimiter: str) -> list[str]:
     if delimiter == _ALIGNED:
-        return _split_at_spaces(line)
+        return split_at_spaces(line)
     try:
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return [line]
-
-
-def _split_at_spaces(line: str) -> list[str]:
-    if not any(sign in line for sign in '"([#%'):
-        return line.split() if line.isascii() else re.findall(r"[^ \t]+", line)
-    cells = re.findall(
-        r'"[^"]*"|#\s.*|[^ \t]+(?: [(\[][^)\]]*[)\]]| %)?' if not re.match(r"\s*[(\[]", line) else r"\S+", line
-    )
-    return [cell.strip('"') for cell in cells]
-
-
-def _split_at_gaps(line: str) -> list[str]:
-    cells = [cell.strip('"') for cell in re.split(r" {2,}|\s*\t\s*", line.strip())]
-    return cells if len(cells) > 1 else _split_at_spaces(line)
-
-
-def _has_spaced_cells(lines: list[str]) -> bool:
-    """Whether wide gaps give every row the same cells, though some hold a single space, as in `wing span`."""
-    rows = _sample(lines)
-    even = len({len(_split_at_gaps(line)) for line in rows}) == 1
-    return even and not any(re.search(r"[0-9] -?([0-9]{1,2}\b|[0-9]{4})", line) for line in rows)
 
 
 def _unquoted_grid(lines: list[str], delimiter: str, comments: dict[int, list[str]]) -> Grid:
@@ -229,7 +175,7 @@ def _unquoted_grid(lines: list[str], delimiter: str, comments: dict[int, list[st
     )
     breaks = codes[(codes == ord(delimiter)) | (codes == ord("\n"))]
     starts = [0, *(np.flatnonzero(breaks == ord("\n")) + 1).tolist(), len(breaks) + 1]
-    return Grid(body.replace("\n", delimiter).split(delimiter), starts, numbers, comments)
+    return Grid(body.replace("\n", delimiter).split(delimiter), starts, numbers, comments, delimiter)
 
 
 def _quoted_rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:

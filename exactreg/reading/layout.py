@@ -12,12 +12,12 @@ from exactreg.reading.grids import Grid
 from exactreg.regression.problem import Omission
 
 _SAMPLE = 60
+_SYMBOL = "[kMGcmµμunp]?(m|s|g|l|L|N|J|W|V|A|K|C|F|T|Pa|Hz|Ω|ohm|mol|eV|h|ft|in|lb|rad|bar|ppm|dB|USD|EUR)"
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|in .{1,8}|-|%|°.?|[$€£]|a\.?u\.?|units?|count|sec(ond)?s?|min(ute)?s?|hours?|days?|years?|"
-    r"deg(rees)?|met(re|er)s?|"
-    r"([kMGcmµμunp]?(m|s|g|l|L|N|J|W|V|A|K|C|F|T|Pa|Hz|Ω|ohm|mol|eV|h|ft|in|lb|rad|bar|ppm|dB|USD|EUR)(\^?-?[0-9]|"
-    r"[²³])?[/·* ]?){1,3}"
+    r"[(\[].*[)\]]|in .{1,8}|-|%|°.?|[$€£]|a\.?u\.?|units?|count|sec(ond)?s?|min(ute)?s?|hours?|days?|years?"
+    rf"|deg(rees)?|met(re|er)s?|(1/|10\^-?[0-9]+ ?)?({_SYMBOL}(\^?-?[0-9]|[²³])?[/·* ]?){{1,3}}"
 )
+_LOOKALIKES = str.maketrans("Ool", "001")
 _RULE = re.compile(r"[-=_:+─│ ]{3,}")
 
 
@@ -60,7 +60,15 @@ def find_layout(grid: Grid) -> Layout:
         row = _trimmed(grid.row(index))
         cells = [row[k] for k in numeric if k < len(row)]
         garbled = all(re.match(r"[-+]?[.,]?[0-9]", tidied(cell)) or is_missing(cell) for cell in cells)
-        return bool(numbers_in(index) or (garbled and any(cells))) and not _names_a_variable(row)
+        garbled = garbled and any(cells) and not all(_UNIT.fullmatch(cell) and not is_missing(cell) for cell in cells)
+        mistyped = any(
+            re.search("[0-9]", cell) and is_number(cell.translate(_LOOKALIKES)) and cell[0] not in "Ol"
+            for cell in cells
+        )
+        is_setting = (
+            bool(re.search(r"[^\W\d]{3}", row[0])) and 0 in numeric and grid.lines[index + 1] > grid.lines[index] + 1
+        )
+        return (garbled or mistyped or numbers_in(index) > 0) and not is_setting and not _names_a_variable(row)
 
     first = next((index for index in range(len(grid)) if numbers_in(index) == len(numeric)), 0)
     while first and is_data(first - 1) and not _is_rule(grid.row(first - 1)):
@@ -76,11 +84,15 @@ def find_layout(grid: Grid) -> Layout:
                 "Make it a comment with #, or move it."
             )
     headings = _trimmed(grid.row(header)) if header is not None else _commented_header(grid, first, width)
+    hidden = [
+        line for line, cells in grid.comments.items() if header is None and headings and _trimmed(cells) == headings
+    ]
     if headings and len(headings) == width - 1 and _is_row_names(grid, first):
         headings.insert(0, "")  # as R writes it
     numeric = [k for k in numeric if k < len(headings) or not headings]
     skipped = {
         "above": [grid.lines[index] for index in above if index not in (header, units) and index < first],
+        "header": hidden[-1:],
         "units": [] if units is None else [grid.lines[units]],
         "comment": [line for line, cells in grid.comments.items() if sum(map(is_number, cells)) > 1],
     }
@@ -103,7 +115,7 @@ def _header(grid: Grid, above: list[int], numeric: list[int]) -> tuple[int | Non
         return sum(map(bool, row)) >= min(len(numeric), 2) and len(row) >= (numeric[-1] if numeric else 0)
 
     if len(rows) == 2 and is_full(rows[0]) and not _names_a_variable(lower):
-        if all(_UNIT.fullmatch(cell) for cell in lower if cell):
+        if all(_UNIT.fullmatch(cell) for cell in lower if cell) and any(lower[k] for k in numeric if k < len(lower)):
             return above[-2], above[-1]
         if _names_a_variable(rows[0]):
             return above[-2], None
@@ -126,5 +138,5 @@ def _commented_header(grid: Grid, first: int, width: int) -> list[str]:
 
 def _is_row_names(grid: Grid, first: int) -> bool:
     labels = [grid.row(index)[0].strip() for index in range(first, min(len(grid), first + _SAMPLE))]
-    counting = labels == [str(number) for number in range(1, len(labels) + 1)]
-    return (counting and grid.aligned) or not any(map(is_number, labels)) or (grid.aligned and labels[:2] == ["0", "1"])
+    counts = ([str(number + start) for number in range(len(labels))] for start in (0, 1))
+    return (grid.may_have_row_names and labels in counts) or not any(map(is_number, labels))

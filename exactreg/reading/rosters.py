@@ -11,9 +11,9 @@ from exactreg.reading.characters import Location, label_of
 from exactreg.reading.grids import read_grid
 
 _HEADINGS = {
-    "name": r"(student|full)? ?name|student",
-    "first": r"(first|given) ?name|first|forename",
-    "last": r"(last|family) ?name|last|surname",
+    "name": r"(student|full)? ?name|student|nombre",
+    "first": r"(first|given) ?name|first|given|forename|prénom|vorname",
+    "last": r"(last|family) ?name|last|family|surname|nom|nachname",
     "id": r"(student ?)?(id|number|no\.?)|id number|username|login",
     "email": r"e-?mail( address)?",
     "redraw": r"redraw",
@@ -75,6 +75,8 @@ def read_roster(location: Location) -> list[Student]:
             or cells.get("email")
         )
         key = spelling_of(cells.get("id") or name or "")
+        if name == "Points Possible":  # a row that Canvas adds
+            continue
         if not name or not key:
             raise InputError(f"{label}: line {line} names no student.")
         if key in students:
@@ -95,6 +97,15 @@ def read_roster(location: Location) -> list[Student]:
 
 def find_student(students: list[Student], name: str) -> Student:
     matches = [student for student in students if spelling_of(name) in student.spellings]
+    if not matches:  # a file name such as annlee_123_hw1
+        words = set(spelling_of(name).split())
+        whole = [(student, spelling.split()) for student in students for spelling in student.spellings]
+        found = (
+            student
+            for student, own in whole
+            if len("".join(own)) > 4 and (set(own) <= words or words & {"".join(own), "".join(own[::-1])})
+        )
+        matches = list(dict.fromkeys(found))
     if len(matches) != 1:
         how = "fits several students" if matches else "is no student or variant of this class"
         raise InputError(

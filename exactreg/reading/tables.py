@@ -57,7 +57,9 @@ class Table(Source):
         """The row at the table's width. Its cells are of no use if it is unclear which column each belongs to."""
         width = len(self.headings)
         extra = [cell for cell in row[width:] if cell.strip()]
-        if extra and (is_number(extra[0]) or width - 1 not in self._layout.numeric or not is_number(row[width - 1])):
+        if extra and self._grid.aligned and width - 1 not in self._layout.numeric and self._numbers_come_first:
+            pass  # a last column of words, some of them several
+        elif extra and (is_number(extra[0]) or width - 1 not in self._layout.numeric or not is_number(row[width - 1])):
             hint = (
                 " If a comma is a decimal mark, separate the columns with semicolons." if not self._grid.aligned else ""
             )
@@ -69,6 +71,10 @@ class Table(Source):
                 f"it has only {len(row)} of the {width} cells, and spaces do not say which is missing."
             )
         return (row + [""] * width)[:width]
+
+    @property
+    def _numbers_come_first(self) -> bool:
+        return self._layout.numeric == list(range(len(self.headings) - 1))
 
     def candidates(self) -> list[int]:
         return self._candidates
@@ -123,6 +129,8 @@ class Table(Source):
         """Each column's decimal mark: its own cells settle it, or else those of the other columns of numbers."""
         if self._mark:
             return [self._mark] * len(indices)
+        for index in indices if self._grid.delimiter == ";" else ():
+            self._refuse_grouping_by_points(index)
         if not any("," in "".join(self._columns[index]) for index in {*indices, *self._layout.numeric}):
             return ["."] * len(indices)
         own = {index: self._own_mark(index) for index in {*indices, *self._layout.numeric}}
@@ -132,13 +140,23 @@ class Table(Source):
             # A comma is never taken for a thousands separator on another column's word alone, nor a point.
             mark = own[index] or ("," if elsewhere == {","} else ".")
             if not own[index] and (position := self._doubtful(index, elsewhere)) is not None:
-                cell = self._columns[index][position].strip()
-                raise InputError(
-                    f"{self._place(position, index)}: {quote(cell)} may have a decimal mark or a thousands separator. "
-                    "Say which the file uses with --decimal-mark comma or --decimal-mark point."
-                )
+                self._ask_for_mark(position, index)
             marks.append(mark)
         return marks
+
+    def _refuse_grouping_by_points(self, index: int) -> None:
+        """1.234 beside 987, in a file with semicolons, may well be a thousand and more."""
+        cells = self._columns[index]
+        hundreds = any(re.fullmatch(r"\s*-?[0-9]{3}\s*", cell) for cell in cells[:MANY_ROWS])
+        if hundreds and not self._own_mark(index) and (position := self._doubtful(index, {","})) is not None:
+            self._ask_for_mark(position, index)
+
+    def _ask_for_mark(self, position: int, index: int) -> None:
+        cell = self._columns[index][position].strip()
+        raise InputError(
+            f"{self._place(position, index)}: {quote(cell)} may have a decimal mark or a thousands separator. "
+            "Say which the file uses with --decimal-mark comma or --decimal-mark point."
+        )
 
     def _own_mark(self, index: int) -> str | None:
         marked = [cell for cell in self._columns[index] if "," in cell or "." in cell]

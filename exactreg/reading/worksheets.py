@@ -26,6 +26,7 @@ from exactreg.reading.characters import STANDARD_INPUT, Location, is_file, label
 from exactreg.reading.prose import COMMANDS, read_line, read_paragraphs
 
 FORMAT = 1
+Command = Literal["fit", "solve", "compare", "text"]
 _GROUPS: dict[str, type] = {"fit": FitOptions, "solve": SolveOptions, "compare": CompareOptions}
 _OWN_KEYS = ("title", "text", "marks", "ask", "data", "system", "generate")
 _EXERCISE_KEYS = tuple(dict.fromkeys([*_OWN_KEYS, *(name for group in _GROUPS.values() for name in options_of(group))]))
@@ -46,7 +47,7 @@ class ExerciseSpec:
     """`source` is the data file or the system, and `recipe` the options of generated data."""
 
     number: int
-    command: Literal["fit", "solve", "compare"]
+    command: Command
     title: Line
     text: tuple[Block, ...]
     marks: Decimal | None
@@ -129,11 +130,11 @@ def read_worksheet(location: Location) -> Worksheet:
 def _exercise(number: int, own: dict[str, Any], defaults: dict[str, Any], folder: Path) -> ExerciseSpec:
     overridden = {key for group in _RIVALS if set(group) & set(own) for key in group}
     table = {key: value for key, value in defaults.items() if key not in overridden} | own
-    if sum(table.get(key, False) is not False for key in _RIVALS[0]) != 1:
+    sources = sum(table.get(key, False) is not False for key in _RIVALS[0])
+    only_words = not sources and "text" in own and set(own) <= {"title", "text", "marks"}
+    if sources != 1 and not only_words:
         raise InputError("give exactly one of points, data, system and generate.")
-    command: Literal["fit", "solve", "compare"] = (
-        "solve" if "system" in table else "compare" if "degrees" in table else "fit"
-    )
+    command: Command = "solve" if "system" in table else "compare" if "degrees" in table else "fit"
     group = _GROUPS[command]
     for key in own:
         if key not in _OWN_KEYS and key not in options_of(group):
@@ -166,7 +167,7 @@ def _exercise(number: int, own: dict[str, Any], defaults: dict[str, Any], folder
     ask = tuple(dict.fromkeys(listed(table.get("ask", ()))))
     return ExerciseSpec(
         number,
-        command,
+        "text" if only_words else command,
         title,
         text,
         None if marks is None else Decimal(marks),

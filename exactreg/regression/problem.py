@@ -17,7 +17,7 @@ LISTED_WEIGHTS = "listed weights"
 
 @dataclass(frozen=True, slots=True)
 class Omission:
-    """Lines of a file that were not taken as data, and why: `above`, `units`, `comment`, `remark` or `incomplete`."""
+    """Lines that were not simply taken as data: `above`, `header`, `units`, `comment`, `remark` or `incomplete`."""
 
     kind: str
     lines: tuple[int, ...]

@@ -230,7 +230,7 @@ class TexPrinter:
         columns = ("r" if all(numeric) else "c") * len(sizes)
         if node.bar is not None:
             columns = f"{columns[: node.bar]}|{columns[node.bar :]}"
-        left, right = node.fences.replace(" ", ".")
+        left, right = list(node.fences.replace(" ", "."))
         source = rf"\left{left}\begin{{array}}{{{columns}}} {row_end.join(lines)} \end{{array}}\right{right}"
         return source, sum(sizes) + _COLUMN_GAP * len(sizes) + 1.8
 

@@ -140,7 +140,7 @@ def escaped(text: str) -> str:
         if len(word) <= _LONGEST_WORD and _PLAIN.fullmatch(word):
             words.append(word)
             continue
-        parts = [_character(char) for char in word]
+        parts = ["``" if char == '"' and not index else _character(char) for index, char in enumerate(word)]
         joint = r"\hspace{0pt}" if len(word) > _LONGEST_WORD or any(part.startswith("(U+") for part in parts) else ""
         # A pair of hyphens, or ?` and !`, would otherwise be set as one sign.
         words.append(

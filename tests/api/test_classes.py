@@ -150,3 +150,13 @@ def test_marking_generated_work_needs_the_seed_and_finds_the_variant():
     assert exactreg.check(text, exactreg.sheet(HOMEWORK, variants=30, seed=7)).correct
     with pytest.raises(exactreg.InputError, match="--seed"):
         exactreg.check(text, exactreg.sheet(HOMEWORK, variants=30))
+
+
+def test_a_form_knows_its_seed_and_invented_work_carries_nothing(tmp_path):
+    (error,) = exactreg.check("Seed: 3\nExercise 1\nbeta = (1, 2)", exactreg.sheet(HOMEWORK, seed=7)).errors
+    assert "set with seed 3" in error
+    text = f"[[exercise]]\ntext = 'Prove it.'\n[[exercise]]\npoints = '{POINTS}'\nmarks = 3\nask = 'design,gram,answer'"
+    report = exactreg.check(
+        "Q2\nX = [2 0; 0 1; 0 0]\nX^T X = [4 0; 0 1]\nbeta = (1, 5)", sheet := sheet_of(text, tmp_path)
+    )
+    assert report.to_dict()["students"][0]["marks"] == "0" and "Prove it." in sheet.text()

@@ -41,6 +41,10 @@ SAME = {
     "unused columns": "note,x,y\n"
     + "".join(f"{note},{line}\n" for note, line in zip(["a #1", "", "n/a", '"b, c"'], BODY.splitlines(), strict=True)),
     "hash labels": "id,x,y\n" + "".join(f"#{k},{line}\n" for k, line in enumerate(BODY.splitlines())),
+    "a setting above bare data": "Temp,21\n\n" + BODY,
+    "units with digits": "x,y\n1/s,10^3 m\n" + BODY,
+    "remarks of several words": "x y note\n" + BODY.replace(",", " ").replace("\n", " very good\n"),
+    "pandas": "      x      y\n" + "".join(f"{k}  {x:>4}  {y:>5}\n" for k, (x, y) in enumerate(zip(X, Y, strict=True))),
     "remark": BODY.replace("2.25", "2.25,checked"),
     "other spellings": "x,y\n1/2,225%\n1 1/2,31e-1\n+2.750,−4\n4.,0.7125×10^1\n",
     "spaced names": "wing span   body mass\n" + BODY.replace(",", "       "),
@@ -79,6 +83,15 @@ def test_a_file_as_people_save_it_gives_the_clean_result(name, tmp_path):
         ('x,y,z\n1,2,"a\n2,3,b\n3,4,c\n', "quotation mark"),
         ("x,y\n1,2\n2,3\nTotal,5\n", "line 4"),
         ("name,x,y\na,1,2\nb,2,3\nTotal,3,5\n", "line 4: 'Total' marks a summary"),
+        ("x y\n1 2 7\n2 3 9\n3 5 1\n", "line 2: it has 3 cells"),
+        ("x   y   note\n1   2   a\n2       7 retries\n3   5   b\n", "line 3, column 2.*empty"),
+        ("x   y   z\n1   2   a\n2   3   b\n    4   7\n", "line 4, column 1.*empty"),
+        ("x,y\n1,2\n###,3\n3,5\n", "line 3"),
+        ("x,y\n1,2\n#####,#####\n3,5\n", "line 3"),
+        ("x;y\n1;1.234\n2;2.345\n3;987\n", "--decimal-mark"),
+        ("x,y\n01/2024,1\n02/2024,2\n", "not a number"),
+        ("l,2O\n2,3\n3,5\n", "line 1"),
+        ("name,x,y\nAl,,\nb,1,2\nc,2,3\n", "line 2"),
         ("t,x\n1,2\n2,3\n", "ambiguous.*--y"),
         ("mass,length,period\n1,2,3\n", "'mass', 'length', 'period'"),
         ("", "empty"),
@@ -134,9 +147,10 @@ def test_spreadsheets(suffix, tmp_path):
         exactreg.fit(path, sheet=2)
 
 
-def test_a_formula_without_a_saved_value_is_an_empty_cell(tmp_path):
+@pytest.mark.parametrize("faulty", [[2, "=A3*2"], ["=A2+1", "=A3*2"], ["#N/A", "#DIV/0!"]])
+def test_errors_and_formulas_without_values_are_never_passed_over(faulty, tmp_path):
     book = openpyxl.Workbook()
-    for row in (["x", "y"], [1, 2], [2, "=A3*2"], [3, 5]):
+    for row in (["x", "y"], [1, 2], faulty, [3, 5]):
         book.active.append(row)
     book.save(tmp_path / "data.xlsx")
     with pytest.raises(exactreg.InputError, match="line 3"):

@@ -1,0 +1,156 @@
+"""Matching hand-ins to their problems and students, and marking them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from exactreg.api.solutions import Fit, Solution
+from exactreg.arithmetic.precision import CAP_BITS, precision
+from exactreg.checking.findings import STAGES
+from exactreg.checking.marking import NothingToCheck, mark
+from exactreg.checking.task import BETA, DESIGN, TARGET, Task, task_of
+from exactreg.errors import Error, InputError
+from exactreg.explaining.classes import Marked
+from exactreg.explaining.figures import Figures
+from exactreg.explaining.reports import Tutor
+from exactreg.explaining.style import Style
+from exactreg.maths.tree import Name
+from exactreg.reading.handins import HandIn
+from exactreg.reading.rosters import Student, find_student
+from exactreg.regression.solving import SolvedFit
+
+if TYPE_CHECKING:
+    from exactreg.api.sheets import Class
+
+LEAST_BITS = 1_024
+# A hand-in's file, its student's name, and the hand-in or why it cannot be read.
+Received = tuple[str | None, str, HandIn | Error]
+_ROLES = {"design": DESIGN, "target": TARGET, "coefficients": BETA, "function": "f", "basis": "phi"}
+
+
+class Marker:
+    """Marks any number of hand-ins against one problem."""
+
+    def __init__(self, solved: Fit | Solution) -> None:
+        if solved.status == "cases":
+            raise InputError(
+                "This problem splits into cases, which cannot be checked together. "
+                "Put in values for the parameters, and check one case."
+            )
+        self.style = solved._style({})
+        self.bits = min(max(LEAST_BITS, 2 * solved._certified.bits), CAP_BITS)
+        aliases = {letter: _ROLES[role] for role, letter in self.style.names.items() if role in _ROLES}
+
+        def task(result: Any) -> Task:
+            field = result.normal.design.field if isinstance(result, SolvedFit) else result.field
+            named = Figures(Style(), False, field, result.problem.symbols).letters
+            letters = {name.text: constant for constant, name in named.items() if isinstance(name, Name)}
+            return replace(task_of(result.problem, aliases), letters=letters)
+
+        self.task = solved._certified.use(task)
+
+    def tutor(self, hand_in: HandIn, required: Sequence[str], hint: bool) -> Tutor:
+        with precision(self.bits, True):
+            return Tutor(self.task, mark(hand_in.lines, self.task, required), self.style, hint)
+
+
+def against_problem(hand_ins: list[Received], solved: Fit | Solution, options: dict[str, Any]) -> list[Marked]:
+    marker = Marker(solved)
+    work: list[Marked] = []
+    for file, student, hand_in in hand_ins:
+        try:
+            if isinstance(hand_in, Error):
+                raise hand_in
+            numbers = {
+                each.exercise for f, s, each in hand_ins if (f, s) == (file, student) and isinstance(each, HandIn)
+            }
+            if "exercise" in options and hand_in.exercise not in (None, options["exercise"]):
+                if options["exercise"] in numbers or any((each.file, each.student) == (file, student) for each in work):
+                    continue
+                raise InputError(f"it has no Exercise {options['exercise']}.")
+            if "exercise" not in options and len(numbers - {None}) > 1:
+                raise InputError(
+                    "it holds several exercises. Choose one with --exercise, or mark them all with --worksheet."
+                )
+            work.append(
+                Marked(
+                    student,
+                    file,
+                    hand_in.exercise,
+                    marker.tutor(hand_in, options["require"], options.get("hint", False)),
+                )
+            )
+        except Error as error:
+            failed = Marked(student, file, error=str(error))
+            work += [] if failed in work else [failed]
+    return work
+
+
+def against_sheet(hand_ins: list[Received], group: Class, options: dict[str, Any]) -> list[Marked]:
+    if group.generates and group.given_seed is None:
+        raise InputError(
+            "The worksheet generates its data, so give the --seed with which it was printed. It is on each sheet."
+        )
+    specs = {spec.number: spec for spec in group.worksheet.exercises if spec.command in ("fit", "solve")}
+    if "exercise" in options and options["exercise"] not in specs:
+        raise InputError(f"--exercise: the worksheet has no exercise {options['exercise']} to mark.")
+    chosen = {number: spec for number, spec in specs.items() if options.get("exercise", number) == number}
+    markers: dict[int, Marker] = {}
+    found: dict[str, dict[int | None, Marked]] = {student.name: {} for student in group.students if group.by_name}
+    for file, name, hand_in in hand_ins:
+        number = None
+        try:
+            if isinstance(hand_in, Error):
+                raise hand_in
+            student = _student_of(group, name, hand_in)
+            name = student.name if group.by_name else name
+            number = hand_in.exercise or (next(iter(chosen)) if len(chosen) == 1 else None)
+            if hand_in.is_empty or (number not in chosen and 0 < (number or 0) <= len(group.worksheet.exercises)):
+                found.setdefault(name, {})
+                continue
+            if number not in specs:
+                raise InputError(
+                    f"the worksheet has no exercise {number} to mark."
+                    if number
+                    else "start the working for each exercise with a line such as 'Exercise 1'."
+                )
+            if number in found.get(name, {}):
+                raise InputError(
+                    f"exercise {number} was handed in twice, also in {found[name][number].file}. Keep one."
+                )
+            solved = group.solved(specs[number], student)
+            assert isinstance(solved, Fit | Solution)
+            marker = markers.get(id(solved)) or markers.setdefault(id(solved), Marker(solved))
+            own = Marked(name, file, number, marker.tutor(hand_in, options["require"], options.get("hint", False)))
+        except NothingToCheck:
+            own = Marked(name, file, number)
+        except Error as error:
+            own = Marked(name, file, number if number in chosen else None, error=str(error))
+        found.setdefault(name, {})[own.exercise] = own
+    work = []
+    for name, own_work in found.items():
+        unplaced = [replace(own_work[None], worth=Decimal(0))] if None in own_work else []
+        for number, spec in chosen.items():
+            asked = tuple(stage for stage in spec.ask if stage in STAGES) or ("answer",)
+            work.append(
+                replace(
+                    own_work.get(number, Marked(name, None, number)),
+                    asked=asked,
+                    worth=Decimal(1) if spec.marks is None else spec.marks,
+                )
+            )
+        work += unplaced
+    return work
+
+
+def _student_of(group: Class, name: str, hand_in: HandIn) -> Student:
+    if group.generates and hand_in.seed not in (None, group.seed):
+        raise InputError(f"it was set with seed {hand_in.seed}, but is being marked with {group.seed}. Correct --seed.")
+    if not group.individual:
+        if group.generates and hand_in.variant:
+            raise InputError("it names a variant, so give the --variants with which the worksheet was printed.")
+        return group.students[0]
+    return find_student(group.students, hand_in.variant if hand_in.variant and not group.by_name else name)

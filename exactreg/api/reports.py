@@ -1,0 +1,118 @@
+"""What `check` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from exactreg.api.files import SUFFIX_OF, make_folder, unique_names, write_output
+from exactreg.api.marking import LEAST_BITS
+from exactreg.api.output import Output
+from exactreg.arithmetic.precision import precision
+from exactreg.document import Document
+from exactreg.explaining import classes
+from exactreg.explaining.classes import Marked
+from exactreg.explaining.style import Style
+from exactreg.reading.characters import Location
+from exactreg.rendering.spreadsheet import csv_text
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """Lines, rows and columns count from 1. `found` and `expected` are as in the JSON."""
+
+    line: int | None
+    row: int | None
+    column: int | None
+    found: str | None
+    expected: str | None
+    kind: str
+    stage: str
+    message: str
+
+
+class _Marks(Output):
+    def __init__(self, work: list[Marked], required: tuple[str, ...], inputs: Sequence[Location]) -> None:
+        super().__init__({}, inputs)
+        self._work, self._required = work, required
+
+    def _precisely(self) -> AbstractContextManager[None]:
+        return precision(LEAST_BITS, True)
+
+    @property
+    def correct(self) -> bool:
+        """Whether everything was readable and there is no mistake."""
+        return self.exit_status == 0
+
+    @property
+    def exit_status(self) -> int:
+        return max({"unreadable": 2, "wrong": 1}.get(each.status, 0) for each in self._work)
+
+    @property
+    def errors(self) -> list[str]:
+        """Why each unreadable hand-in could not be marked."""
+        return [f"{each.file}: {each.error}" for each in self._work if each.error]
+
+    def csv(self) -> str:
+        return csv_text(classes.summary_rows(self._work))
+
+    def save_reports(self, folder: Location, format: str = "text") -> None:
+        """Write each student's feedback as a file of its own. `format` may be pdf."""
+        students = [own for own in classes.by_student(self._work).values() if any(each.file for each in own)]
+        names = unique_names(own[0].student for own in students)
+        for own, name in zip(students, names, strict=True):
+            text = Report(own, self._required, ()).render(format.replace("pdf", "latex"))
+            write_output(make_folder(folder) / f"{name}-feedback{SUFFIX_OF[format]}", text, self._inputs)
+
+
+class Report(_Marks):
+    """One student's feedback."""
+
+    def _document(self, style: Style) -> Document:
+        with self._precisely():
+            return classes.explain_student(self._work, self._required)
+
+    def to_dict(self) -> dict[str, Any]:
+        first = self._work[0]
+        with self._precisely():
+            return first.tutor.record() if first.tutor and first.worth is None else classes.class_record(self._work)
+
+    def _record(self) -> dict[str, Any]:
+        tutor = self._work[0].tutor
+        assert tutor
+        with self._precisely():
+            return tutor.record()
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return [Mistake(**each) for each in self._record()["mistakes"]]
+
+    @property
+    def complete(self) -> bool:
+        """Whether the whole answer is stated."""
+        return bool(self._record()["complete"])
+
+    @property
+    def stages(self) -> dict[str, str]:
+        return dict(self._record()["stages"])
+
+    @property
+    def remarks(self) -> list[str]:
+        return list(self._record()["remarks"])
+
+
+class ClassReport(_Marks):
+    """The marks of several hand-ins. `to_dict()["students"]` has the details of each."""
+
+    def _document(self, style: Style) -> Document:
+        with self._precisely():
+            return classes.explain_class(self._work)
+
+    def to_dict(self) -> dict[str, Any]:
+        with self._precisely():
+            return classes.class_record(self._work)
