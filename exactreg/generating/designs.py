@@ -47,12 +47,14 @@ def _candidates(recipe: Recipe, repeats: bool) -> Iterator[Inputs]:
         if recipe.inputs > 1 and reach > 2 + (size > 25):
             return
         grid = list(product(range(-reach, reach + 1), repeat=recipe.inputs))
-        if len(grid) * (size if repeats else 1) < size:
+        if len(grid) < size and not repeats:
             continue
         if math.comb(len(grid) + (size - 1) * repeats, size) <= _MOST_TRIED:
             sets: Iterator[Inputs] = choose(grid, size)
         else:
-            sets = (_symmetric(grid, size, repeats, chance) for _ in range(_MOST_TRIED // 4))
+            sets = (
+                _symmetric(grid, size, repeats, chance) for _ in range(_MOST_TRIED // (4 if size < 10 else 2 * size))
+            )
         yield from (
             each
             for each in sets
