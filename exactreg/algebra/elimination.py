@@ -59,14 +59,13 @@ def eliminate(rows: Rows, width: int, reduced: bool = False, most_rank: int | No
 
 
 def stages(rows: Rows, width: int, reduced: bool = False, most_rank: int | None = None) -> Iterator[Stage]:
-    top, heights = 0, []
+    top = 0
     for column in range(width):
         source = _pivot_row(rows, top, column)
         if source is None:
             continue
-        if len(rows) > 4:
-            heights.append(max((entry.height_bits() for entry in rows[-1] if type(entry) is fmpq), default=0))
-            _check_cost(rows, top, min(len(rows), width, most_rank or width), heights)
+        if len(rows) > 6:
+            _check_cost(rows, top, min(len(rows), width, most_rank or width))
         done: list[Operation] = []
         if source != top:
             done.append(Swap(top, source))
@@ -102,12 +101,19 @@ def _pivot_row(rows: Rows, top: int, column: int) -> int | None:
     return None
 
 
-def _check_cost(rows: Rows, top: int, rank: int, heights: list[int]) -> None:
-    """Refuse early if the numbers, growing as they have so far, would make the rest take minutes."""
-    if len(rows) * heights[-1] < 2_000:
+def _check_cost(rows: Rows, top: int, rank: int) -> None:
+    """Refuse early if the denominators, growing as they have so far, would make the rest take minutes."""
+    last = [entry for entry in rows[-1] if type(entry) is fmpq]
+    height = max((entry.height_bits() for entry in last), default=0)
+    if len(rows) * height < 2_000:
         return
-    growth = max(heights[-1] - heights[0], 0) / top if top else heights[0] / 4
-    entries = ((len(rows) - step) * (len(rows[0]) - step) for step in range(top, rank))
-    limits.ELIMINATION_WORK.check(
-        int(sum(count * (1 + (heights[-1] + growth * ahead) / 64) ** 1.4 for ahead, count in enumerate(entries)))
+    denominator = min(entry.q.bit_length() for entry in last[top:] or last)
+    growth = denominator / top if top > 1 else 0
+    work = (
+        (len(rows) - step)
+        * (len(rows[0]) - step)
+        * (1 + (height + growth * ahead) / 64)
+        * (1 + (denominator + growth * ahead) / 64) ** 0.4
+        for ahead, step in enumerate(range(top, rank))
     )
+    limits.ELIMINATION_WORK.check(int(sum(work)))

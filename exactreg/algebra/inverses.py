@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from flint import fmpq, fmpq_mat
+
 from exactreg.algebra.elimination import Elimination, eliminate
 from exactreg.algebra.matrices import all_agree, beside, identity, multiply
 from exactreg.algebra.solutions import assume_definite
@@ -43,3 +45,10 @@ def invert(matrix: Rows, by_formula: bool = False) -> Inverse:
 def invert_definite(gram: Rows, by_formula: bool = False) -> Inverse:
     assume_definite(gram)
     return invert(gram, by_formula)
+
+
+def bare_inverse(gram: Rows) -> Rows:
+    """The inverse of a positive definite matrix, where no working is shown. flint is far quicker on large ones."""
+    if all(type(entry) is fmpq for row in gram for entry in row):
+        return tuple(map(tuple, fmpq_mat([list(row) for row in gram]).inv().tolist()))
+    return invert_definite(gram).rows

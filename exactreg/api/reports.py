@@ -82,28 +82,28 @@ class Report(_Marks):
         with self._precisely():
             return first.tutor.record() if first.tutor and first.worth is None else classes.class_record(self._work)
 
-    def _record(self) -> dict[str, Any]:
-        tutor = self._work[0].tutor
-        assert tutor
+    def _each(self, key: str) -> list[Any]:
+        """A value of the JSON, for each exercise that was marked."""
         with self._precisely():
-            return tutor.record()
+            return [each.tutor.record()[key] for each in self._work if each.tutor]
 
     @property
     def mistakes(self) -> list[Mistake]:
-        return [Mistake(**each) for each in self._record()["mistakes"]]
+        return [Mistake(**each) for mistakes in self._each("mistakes") for each in mistakes]
 
     @property
     def complete(self) -> bool:
-        """Whether the whole answer is stated."""
-        return bool(self._record()["complete"])
+        """Whether the whole answer is stated, for every exercise."""
+        return self._each("complete").count(True) == len(self._work)
 
     @property
     def stages(self) -> dict[str, str]:
-        return dict(self._record()["stages"])
+        """The verdicts for the first exercise that was marked."""
+        return dict(next(iter(self._each("stages")), {}))
 
     @property
     def remarks(self) -> list[str]:
-        return list(self._record()["remarks"])
+        return [remark for remarks in self._each("remarks") for remark in remarks]
 
 
 class ClassReport(_Marks):

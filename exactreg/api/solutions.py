@@ -16,6 +16,7 @@ from exactreg.algebra.solutions import SolutionSet, shortest_member
 from exactreg.algebra.systems import SolvedSystem, System, SystemCases, solve_system
 from exactreg.api.files import write_whole
 from exactreg.api.output import Output
+from exactreg.arithmetic.field import Formal
 from exactreg.arithmetic.precision import Certified
 from exactreg.arithmetic.scalars import Rows, Scalar, exact_of
 from exactreg.document import Document
@@ -56,7 +57,7 @@ def sympy_of(value: Scalar | None) -> Any:
         return None
     if isinstance(value, arb):
         return sympy.Float(records.decimal_source(value), 20)
-    return _plain_symbols(to_sympy(exact_of(value)))
+    return _plain_symbols(to_sympy(exact_of(value) if isinstance(value, Formal) else value))
 
 
 def _matrix(rows: Rows) -> Any:
@@ -245,7 +246,7 @@ class Fit(_Solution[SolvedFit]):
 
     @property
     def design(self) -> Any:
-        return self._certified.use(lambda result: _matrix(result.normal.design.rows))
+        return self._certified.use(lambda result: _matrix(result.normal.exact_design))
 
     @property
     def gram(self) -> Any:

@@ -11,6 +11,7 @@ from exactreg.arithmetic.precision import Imprecise, at_cap
 from exactreg.arithmetic.scalars import Scalar, as_ball, sign
 
 _HALF, _TEN = fmpq(1, 2), fmpq(10)
+_LOG10_OF_2 = fmpq(301029995663981195213738894724493, 10**33)
 # With fixed places, a number larger than this is still shown in scientific notation.
 _LONGEST_WHOLE_PART = 24
 
@@ -30,8 +31,11 @@ def _decimal(negative: bool, digits: fmpz, exponent: int) -> Decimal:
 def _magnitude(size: Scalar) -> int:
     """The exponent of the leading digit of a positive value, or one less."""
     if isinstance(size, fmpq):
-        return (size.p.bit_length() - size.q.bit_length() - 1) * 301029996 // 10**9
-    return int((size.mid().log() / arb(10).log()).lower().floor().unique_fmpz())
+        bits = size.p.bit_length() - size.q.bit_length() - 1
+    else:
+        mantissa, exponent = size.lower().man_exp()
+        bits = mantissa.bit_length() + int(exponent) - 1
+    return int((bits * _LOG10_OF_2).floor())
 
 
 def _nearest(size: Scalar, exponent: int) -> fmpz:

@@ -161,7 +161,7 @@ def _normal_record(normal: NormalEquations, write: Sources) -> Record:
     data = normal.problem.data
     return {
         "unknowns": list(unknown_names(normal.problem)),
-        "design": write.rows(normal.design.rows) if len(data) <= MOST_POINTS_LISTED else None,
+        "design": Sources(True).rows(normal.exact_design) if len(data) <= MOST_POINTS_LISTED else None,
         "gram": write.rows(normal.gram),
         "moment": write.vector(normal.moment),
         "columns": dict(data.headings) or None,

@@ -152,11 +152,12 @@ class PlainPrinter:
             return self.sign("·")
         numeric = isinstance(left, fmpq | Decimal | tree.Rounded)
         base = right.base if isinstance(right, tree.Power) else right
+        is_named_call = isinstance(base, tree.Call) and not (base.function == "sqrt" and self.unicode)
         if numeric and isinstance(base, tree.Brackets) and is_fraction(base.items[0]) and self(base)[1] != self.minus:
             return self.sign("·")  # 3(1/2) would look like a mixed number
         if isinstance(base, tree.Matrix) or isinstance(left, tree.Matrix):
             return " "
-        if isinstance(base, tree.Brackets) or (numeric and base != tree.E and not isinstance(base, tree.Call)):
+        if isinstance(base, tree.Brackets) or (numeric and base != tree.E and not is_named_call):
             return ""
         crowded = isinstance(base, tree.Call) or base == tree.E or not self.unicode
         return self.sign("·") if crowded else ""

@@ -1,9 +1,9 @@
-"""Long columns of plain decimals, turned into whole numbers digit by digit with NumPy. No float is involved."""
+"""Long columns of decimals, turned into whole numbers in bulk. No float is involved."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,13 @@ import numpy as np
 from exactreg.regression.bulk import Scaled
 
 _MOST_DIGITS = 18  # what 64 bits always hold
-_WIDEST = 24
+_MOST_PLACES = 70
+_SCIENTIFIC = re.compile(
+    r"^(?=[-+]?\.?[0-9])([-+]?[0-9]{0,40})(?:\.([0-9]{0,40}))?(?:[eE]([-+]?[0-9]{1,2}))?$", re.MULTILINE
+)
 
 
-def scaled_column(cells: Sequence[str], mark: str = ".") -> Scaled | None:
+def _short_column(cells: Sequence[str], mark: str) -> Scaled | None:
     """The column, if every cell is a sign and digits with at most one decimal mark, and otherwise None."""
     joined = "\n".join(cells) + "\n"
     if not joined.isascii():
@@ -47,33 +50,34 @@ def scaled_column(cells: Sequence[str], mark: str = ".") -> Scaled | None:
     return Scaled(whole, 10**most) if places.min() == most else Scaled(whole, 10**most) * Scaled(10 ** (most - places))
 
 
+def _long_column(cells: Sequence[str], mark: str) -> Scaled | None:
+    """The same for cells with an exponent or more digits than 64 bits hold, in Python's own integers."""
+    text = "\n".join(cells).replace(mark, ".") if mark == "." or not any("." in cell for cell in cells) else ""
+    parts = _SCIENTIFIC.findall(text)
+    if len(parts) != len(cells) or text.count("\n") != len(cells) - 1:
+        return None
+    powers = [int(exponent or 0) - len(fraction) for _, fraction, exponent in parts]
+    places = max(-min(powers), 0)
+    if places > _MOST_PLACES:
+        return None
+    whole = [
+        int(head + fraction) * 10 ** (power + places) for (head, fraction, _), power in zip(parts, powers, strict=True)
+    ]
+    return Scaled(np.array(whole, dtype=object), 10**places)
+
+
+def scaled_column(cells: Sequence[str], mark: str = ".") -> Scaled | None:
+    """The column, if every cell is a plain or scientific decimal, and otherwise None."""
+    return _short_column(cells, mark) or _long_column(cells, mark)
+
+
 def bulk_column(values: Any) -> Scaled | None:
-    """Python's or NumPy's numbers in bulk, if they are whole or print as plain decimals."""
+    """Python's or NumPy's whole numbers and floats in bulk, or None if there is anything else among them."""
     kind = getattr(getattr(values, "dtype", None), "kind", None)
     if kind in ("i", "u"):
         return Scaled(values.astype(np.int64 if values.dtype != np.uint64 else object))
-    if kind == "f" and values.dtype == np.float64:
-        values = values.tolist()
-    elif (kind != "f" and not set(map(type, values)) <= {int, float}) or (
-        kind is None and any(type(value) is int and abs(value) > 10**_WIDEST for value in values)
-    ):
-        return None
-    texts = list(map(str, values))
-    odd = {index: text for index, text in enumerate(texts) if "e" in text or len(text) > _MOST_DIGITS}
-    for index in odd:
-        texts[index] = "0"
-    column = scaled_column(texts)
-    if column is None or not odd:
-        return column
-    return _patched(column, odd)
-
-
-def _patched(column: Scaled, odd: dict[int, str]) -> Scaled:
-    """The column with a few cells that need Python's own long integers."""
-    ratios = {index: Decimal(text).as_integer_ratio() for index, text in odd.items()}
-    places = max(0, *(-int(Decimal(text).as_tuple().exponent) for text in odd.values()))
-    denominator = max(column.denominator, 10**places)
-    whole = column.whole.astype(object) * (denominator // column.denominator)
-    for index, (top, bottom) in ratios.items():
-        whole[index] = top * denominator // bottom
-    return Scaled(whole, denominator)
+    if kind == "f":
+        return scaled_column(list(map(str, values.tolist() if values.dtype == np.float64 else values)))
+    if all(type(value) is float or (type(value) is int and value.bit_length() < 128) for value in values):
+        return scaled_column(list(map(str, values)))
+    return None

@@ -19,6 +19,7 @@ _ALIGNED = " "
 _SPREADSHEET_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COMMENT = re.compile(r"\s*(#+|%+|//+|```)")
 _SAMPLE = 12
+_ROOM_FOR_HEADER = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,8 @@ def read_grid(location: Location, sheet: Any = None, of_words: bool = False) -> 
     if sheet is not None:
         raise InputError(f"--sheet: {label} is not a spreadsheet.")
     with located(label):
-        limits.ROWS.check(max(raw.count(b"\n"), raw.count(b"\r")) - 100)
+        lines = max(raw.count(b"\n"), raw.count(b"\r"))
+        limits.ROWS.check(lines - 1 if lines > limits.ROWS.most + _ROOM_FOR_HEADER else 0)
     text = decoded(raw, label)
     with located(label):
         return _text_grid(text, of_words)

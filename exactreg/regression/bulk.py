@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz_mat
 
 from exactreg import limits
 from exactreg.arithmetic.evaluating import NotRational
@@ -21,6 +21,7 @@ from exactreg.arithmetic.scalars import Rows
 _LIMB_BITS = 24
 _CHUNK = 1 << 14  # 24 + 24 + 14 bits stay below 63
 _MACHINE_BITS = 62
+_MOST_BITS_BY_LIMBS = 400  # longer numbers multiply faster in flint
 _MOST_DENOMINATOR_BITS = 256
 
 
@@ -121,23 +122,32 @@ def _limbs(column: Scaled, start: int) -> Any:
     return np.array([*limbs, rest.astype(np.int64)])
 
 
+def _by_limbs(left: Sequence[Scaled], right: Sequence[Scaled]) -> dict[tuple[int, int], int]:
+    sums: dict[tuple[int, int], Any] = {}
+    for start in range(0, len(left[0]), _CHUNK):
+        firsts = [_limbs(column, start) for column in left]
+        seconds = firsts if right is left else [_limbs(column, start) for column in right]
+        for i, first in enumerate(firsts):
+            for j in range(i, len(seconds)):
+                sums[i, j] = sums.get((i, j), 0) + np.einsum("ak,bk->ab", first, seconds[j]).astype(object)
+    return {
+        pair: sum(part << _LIMB_BITS * (a + b) for a, row in enumerate(parts.tolist()) for b, part in enumerate(row))
+        for pair, parts in sums.items()
+    }
+
+
 def inner_products(columns: Sequence[Scaled], weights: Scaled | None) -> Rows:
     """The symmetric matrix of the weighted inner products of the columns."""
     counted = columns if weights is None else [column * weights for column in columns]
     check_work(len(columns[0]), [column.bits for column in counted])
-    sums: dict[tuple[int, int], Any] = {}
-    for start in range(0, len(columns[0]), _CHUNK):
-        left = [_limbs(column, start) for column in columns]
-        right = left if weights is None else [_limbs(column, start) for column in counted]
-        for i, first in enumerate(left):
-            for j in range(i, len(right)):
-                sums[i, j] = sums.get((i, j), 0) + np.einsum("ak,bk->ab", first, right[j]).astype(object)
+    sums: Any
+    if max(column.bits for column in counted) <= _MOST_BITS_BY_LIMBS:
+        sums = _by_limbs(columns, counted)
+    else:
+        left, right = (fmpz_mat([column.whole.tolist() for column in each]) for each in (columns, counted))
+        sums = left * right.transpose()
 
     def entry(i: int, j: int) -> fmpq:
-        parts = (
-            part << _LIMB_BITS * (a + b) for a, row in enumerate(sums[i, j].tolist()) for b, part in enumerate(row)
-        )
-        return fmpq(sum(parts), columns[i].denominator * counted[j].denominator)
+        return fmpq(sums[i, j], columns[i].denominator * counted[j].denominator)
 
-    upper = {pair: entry(*pair) for pair in sums}
-    return tuple(tuple(upper[min(i, j), max(i, j)] for j in range(len(columns))) for i in range(len(columns)))
+    return tuple(tuple(entry(min(i, j), max(i, j)) for j in range(len(columns))) for i in range(len(columns)))

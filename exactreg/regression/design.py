@@ -25,7 +25,7 @@ from exactreg.regression.problem import Data, Problem
 
 # From this many rows on, sums are formed in bulk.
 MANY_ROWS = 200
-_MOST_SYMBOLIC_CELLS = 2_000
+MOST_SYMBOLIC_CELLS = 2_000
 # Sums of fractions such as 1/x need a common denominator; beyond this many bits they go to balls.
 _MOST_DENOMINATOR_BITS = 60_000
 
@@ -158,7 +158,7 @@ def _exact_entries(nodes: Sequence[Node], problem: Problem, conditions: Conditio
     for count, row in enumerate(exact_values(nodes, problem.data), 1):
         entries += row
         if not all(type(entry) is fmpq for entry in row):
-            if cells > _MOST_SYMBOLIC_CELLS:
+            if cells > MOST_SYMBOLIC_CELLS:
                 raise Unwieldy
             if count in (2, 5) and len(problem.data) > 2 * count and not problem.symbols:
                 in_one_system(entries, True, conditions.assumptions)

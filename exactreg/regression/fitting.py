@@ -18,7 +18,7 @@ from exactreg.arithmetic.precision import Imprecise
 from exactreg.arithmetic.scalars import Rows, Scalar, Vector, dot, vanishes
 from exactreg.maths.plain import plain
 from exactreg.maths.tree import ONE, ZERO, Node
-from exactreg.regression.design import Design, build_design, exact_values
+from exactreg.regression.design import MOST_SYMBOLIC_CELLS, Design, build_design, exact_values
 from exactreg.regression.problem import Problem
 
 _MOST_POINTS_IN_A_PROOF = 2_000
@@ -29,6 +29,13 @@ class NormalEquations:
     problem: Problem
     conditions: Conditions
     design: Design
+
+    @property
+    def exact_design(self) -> Rows:
+        """Φ, exact even where the working is in balls, as long as it is of a size to read."""
+        if self.design.exact or len(self.design) * len(self.gram) > MOST_SYMBOLIC_CELLS:
+            return self.design.rows
+        return tuple(exact_values(self.problem.terms, self.problem.data))
 
     @cached_property
     def gram(self) -> Rows:

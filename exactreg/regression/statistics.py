@@ -8,7 +8,7 @@ from functools import cached_property
 
 from flint import arb, fmpq
 
-from exactreg.algebra.inverses import invert_definite
+from exactreg.algebra.inverses import bare_inverse
 from exactreg.algebra.matrices import augmented, columns_at, times_vector
 from exactreg.algebra.solutions import symmetric_pivots
 from exactreg.arithmetic.evaluating import Exact, ball_of, parameters_of
@@ -102,7 +102,7 @@ class Statistics:
     def pivot_inverse(self) -> Rows:
         """The inverse of the normal matrix on its independent columns."""
         pivots, matrix = self.optimum.elimination.pivots, self.optimum.normal.matrix
-        return invert_definite(columns_at([matrix[i] for i in pivots], pivots)).rows if pivots else ()
+        return bare_inverse(columns_at([matrix[i] for i in pivots], pivots)) if pivots else ()
 
     @cached_property
     def standard_errors(self) -> Vector | None:

@@ -24,25 +24,7 @@ _Cells: TypeAlias = tuple[Any, Any, Any, Any, Any]
 
 _DIGIT, _SIGN, _BINARY, _RELATION, _SCRIPT, _FRACTION, _COLUMN_GAP = 0.5, 0.78, 1.23, 1.34, 0.8, 0.25, 1.0
 _OPERATORS = {
-    **{
-        name: "\\" + name
-        for name in [
-            "exp",
-            "log",
-            "ln",
-            "sin",
-            "cos",
-            "tan",
-            "cot",
-            "sec",
-            "csc",
-            "sinh",
-            "cosh",
-            "tanh",
-            "det",
-            "sigma",
-        ]
-    },
+    **{name: "\\" + name for name in "exp log ln sin cos tan cot sec csc sinh cosh tanh det sigma".split()},
     "asin": r"\arcsin",
     "acos": r"\arccos",
     "atan": r"\arctan",

@@ -69,22 +69,7 @@ _ESCAPES = {
         char: rf"\{name}{{}}"
         for char, name in zip(
             "ßæÆœŒøØłŁı§£¡¿",
-            [
-                "ss",
-                "ae",
-                "AE",
-                "oe",
-                "OE",
-                "o",
-                "O",
-                "l",
-                "L",
-                "i",
-                "S",
-                "pounds",
-                "textexclamdown",
-                "textquestiondown",
-            ],
+            "ss ae AE oe OE o O l L i S pounds textexclamdown textquestiondown".split(),
             strict=True,
         )
     },
