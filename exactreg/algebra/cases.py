@@ -16,6 +16,11 @@ from exactreg.arithmetic.scalars import MaybeZero, is_zero
 from exactreg.errors import UndecidedError
 
 Result = TypeVar("Result")
+NEEDS_ELIMINATION = "The answer splits into cases, which needs --method elimination or gauss-jordan."
+
+
+class _OutsideDomain(Exception):
+    """The problem is not defined at these values of the parameters, so they make no case."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +33,11 @@ class Conditions:
     def put_in(self, value: Exact) -> Exact:
         if not self.fixed or isinstance(value, fmpq):
             return value
-        from exactreg.arithmetic.symbolic import from_sympy
+        from exactreg.arithmetic.symbolic import from_sympy, why_not_real
 
-        return from_sympy(value.xreplace(self.fixed))
+        if why_not_real(fixed := value.xreplace(self.fixed)):
+            raise _OutsideDomain
+        return from_sympy(fixed)
 
     def assuming(self, nonzero: Exact) -> Conditions:
         known = self.assumptions
@@ -71,6 +78,8 @@ def by_cases(solve: Callable[[Conditions], Result], given: Conditions) -> Result
 def _cases(solve: Callable[[Conditions], Result], conditions: Conditions) -> Iterator[tuple[Conditions, Result]]:
     try:
         result = solve(conditions)
+    except _OutsideDomain:
+        return
     except MaybeZero as maybe:
         special = list(_where_zero(maybe.factor, conditions))
         for branch in (conditions.assuming(maybe.factor), *special):

@@ -35,6 +35,10 @@ class SolutionSet:
         return times_vector(self.values, (ONE, *amounts))
 
 
+def status_of(solutions: SolutionSet | None) -> str:
+    return "none" if solutions is None else "family" if solutions.free else "unique"
+
+
 def contradiction(elimination: Elimination) -> int | None:
     """The first row that reads 0 = c with c ≠ 0."""
     rows = elimination.echelon

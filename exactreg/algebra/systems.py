@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from exactreg.algebra.cases import Conditions, Split, by_cases, defined_where
+from exactreg.algebra.cases import NEEDS_ELIMINATION, Conditions, Split, by_cases, defined_where
 from exactreg.algebra.elimination import Elimination, eliminate, stages
 from exactreg.algebra.inverses import Inverse, invert
 from exactreg.algebra.matrices import all_agree, columns_at, reshaped, times_vector
 from exactreg.algebra.proving import proved_relation
-from exactreg.algebra.solutions import SolutionSet, back_substitute, solution_set, verify
+from exactreg.algebra.solutions import SolutionSet, back_substitute, shortest_member, solution_set, status_of, verify
 from exactreg.arithmetic.evaluating import Exact
 from exactreg.arithmetic.field import Field
 from exactreg.arithmetic.precision import Imprecise
-from exactreg.arithmetic.scalars import MaybeZero, Rows, exact_of, in_one_system
+from exactreg.arithmetic.scalars import MaybeZero, Rows, Vector, exact_of, in_one_system
 from exactreg.errors import InputError
 from exactreg.maths.tree import ONE
 from exactreg.options import Method
@@ -43,6 +43,18 @@ class SolvedSystem:
     inverse: Inverse | None = None
 
     @property
+    def working(self) -> Elimination | None:
+        return self.inverse.elimination if self.inverse else self.elimination
+
+    @property
+    def shortest(self) -> Vector | None:
+        return shortest_member(self.solutions) if self.solutions and self.solutions.free else None
+
+    @property
+    def status(self) -> str:
+        return status_of(self.solutions)
+
+    @property
     def rank(self) -> int:
         return self.elimination.rank
 
@@ -54,6 +66,7 @@ class SystemCases:
     problem: System
     shared: Elimination
     split: Split[SolvedSystem]
+    status = "cases"
 
 
 def solve_system(system: System, exact: bool) -> SolvedSystem | SystemCases:
@@ -64,7 +77,7 @@ def solve_system(system: System, exact: bool) -> SolvedSystem | SystemCases:
     if not isinstance(result, Split):
         return result
     if system.method == "inverse":
-        raise InputError("The answer splits into cases, which needs --method elimination or gauss-jordan.")
+        raise InputError(NEEDS_ELIMINATION)
     shared = _shared_steps(system, given)
     reached = tuple(tuple(map(exact_of, row)) for row in shared.echelon)
     continued = by_cases(lambda conditions: _solve(system, reached, True, conditions), given)
@@ -91,7 +104,7 @@ def _solve(system: System, rows: Rows, exact: bool, conditions: Conditions) -> S
     width = len(system.unknowns)
     elimination = eliminate(start, width, reduced=system.method == "gauss-jordan")
     solutions = solution_set(elimination)
-    if not exact and elimination.rank < len(start):
+    if not exact and (elimination.rank < len(start) or elimination.pivots != tuple(range(elimination.rank))):
         solutions = _proved(system, elimination, solutions)
     inverse = None
     if system.method == "inverse" and not conditions.fixed:  # a special case is refused as a split
@@ -117,7 +130,7 @@ def _inverse_route(elimination: Elimination, solutions: SolutionSet | None) -> I
 
 
 def _proved(system: System, elimination: Elimination, solutions: SolutionSet | None) -> SolutionSet | None:
-    """Prove each zero row that the balls suggest: every other column depends on the pivot columns."""
+    """Prove each zero pivot that the balls suggest: its column depends on the pivot columns."""
 
     def evidence(support: Sequence[int]) -> list[Rows]:
         return [tuple(dict.fromkeys(columns_at(system.rows, support)))]
@@ -125,12 +138,15 @@ def _proved(system: System, elimination: Elimination, solutions: SolutionSet | N
     found = back_substitute(elimination.echelon, elimination.pivots, elimination.width)
     directions = []
     for column, direction in zip(found.free, found.directions, strict=True):
-        directions.append(proved_relation(direction, evidence) or ())
+        beyond_the_rows = elimination.rank == len(system.rows) and column > elimination.pivots[-1]
+        directions.append(direction if beyond_the_rows else proved_relation(direction, evidence) or ())
         if not directions[-1]:
             raise Imprecise(f"Column {column + 1} seems to depend on the columns before it, but no proof was found.")
     if solutions is None:
         return None
-    relation = proved_relation((*found.point, -ONE), evidence)
+    relation: Vector | None = (*found.point, -ONE)
+    if elimination.rank < len(system.rows):
+        relation = proved_relation((*found.point, -ONE), evidence)
     if relation is None:
         raise Imprecise("The system seems to be consistent, but no proof was found.")
     proved = SolutionSet(relation[:-1], found.free, tuple(directions))

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from exactreg import limits
 from exactreg.api.output import Output
 from exactreg.api.solutions import Fit, files_among, sympy_of
 from exactreg.arithmetic.precision import Certified
 from exactreg.document import Document
-from exactreg.errors import InputError, located, quote
+from exactreg.errors import InputError, located
 from exactreg.explaining.comparisons import Candidate, comparison_record, explain_comparison
 from exactreg.explaining.style import Style
-from exactreg.options import CompareOptions, NumberOptions, ObjectiveOptions, listed, picked, validated
+from exactreg.options import CompareOptions, NumberOptions, ObjectiveOptions, picked, validated
 from exactreg.reading import problems
+from exactreg.reading.basis import read_degrees
 from exactreg.reading.characters import Location
 from exactreg.regression.comparing import scores
 from exactreg.regression.problem import Data, Problem
@@ -74,24 +73,12 @@ class Comparison(Output):
         return self._certified.use(comparison_record)
 
 
-def _degrees(given: Any) -> list[int]:
-    degrees: list[int] = []
-    for item in listed(given):
-        if not (found := re.fullmatch(r"([0-9]{1,9})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,9}))?", item)) or int(found[1]) > int(
-            found[2] or found[1]
-        ):
-            raise InputError(f'{quote(item)} is not a degree or a range. Write "0-4" or "1,3,5".')
-        limits.TERMS.check(int(found[2] or found[1]) + 1)
-        degrees += range(int(found[1]), int(found[2] or found[1]) + 1)
-    return list(dict.fromkeys(degrees))
-
-
 def compare(data: Any = None, target: Any = None, /, **options: Unpack[CompareOptions]) -> Comparison:
     """Fit several models, and give their training, leave-one-out and test errors."""
     given = validated(options, CompareOptions)
     dataset = problems.read_dataset(data, target, given)
     with located("--degrees"):
-        requests = [(f"degree {degree}", f"poly({degree})") for degree in _degrees(given.get("degrees", ()))]
+        requests = [(f"degree {degree}", f"poly({degree})") for degree in read_degrees(given.get("degrees", ()))]
     requests += [(f"basis {number}", basis) for number, basis in enumerate(given.get("basis", ()), 1)]
     if not 0 < len(requests) <= _MOST_MODELS:
         raise InputError(f"Name between 1 and {_MOST_MODELS} models, with --degrees 0-4 or with --basis for each.")

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar, Unpack
 from flint import arb
 
 from exactreg.algebra.operations import Operation, Swap
-from exactreg.algebra.solutions import SolutionSet, shortest_member
+from exactreg.algebra.solutions import SolutionSet, status_of
 from exactreg.algebra.systems import SolvedSystem, System, SystemCases, solve_system
 from exactreg.api.files import write_whole
 from exactreg.api.output import Output
@@ -83,10 +83,6 @@ class Case:
     solution: Any
 
 
-def _status(solutions: SolutionSet | None) -> str:
-    return "none" if solutions is None else "family" if solutions.free else "unique"
-
-
 class _Solution(Output, Generic[Solved]):
     def __init__(
         self,
@@ -127,13 +123,7 @@ class _Solution(Output, Generic[Solved]):
     @property
     def status(self) -> str:
         """`unique`, `family`, `none`, `cases` or `iterated`."""
-
-        def status(result: Any) -> str:
-            if isinstance(result, FitCases | SystemCases):
-                return "cases"
-            return "iterated" if isinstance(getattr(result, "route", None), Descent) else _status(result.solutions)
-
-        return self._certified.use(status)
+        return str(self._certified.use(lambda result: result.status))
 
     @property
     def solution(self) -> Any:
@@ -160,21 +150,21 @@ class _Solution(Output, Generic[Solved]):
 
     @property
     def steps(self) -> tuple[Operation, ...]:
-        """The row operations of the elimination, with SymPy factors. Their rows count from 0."""
-        return self._one(lambda result: tuple(map(_step, result.elimination.operations)))
+        """The row operations, with SymPy factors. Their rows count from 0."""
+        return self._one(lambda result: tuple(map(_step, result.working.operations)) if result.working else ())
 
     @property
     def start(self) -> Any:
-        return self._one(lambda result: _matrix(result.elimination.start))
+        return self._one(lambda result: result.working and _matrix(result.working.start))
 
     @property
     def echelon(self) -> Any:
-        return self._one(lambda result: _matrix(result.elimination.echelon))
+        return self._one(lambda result: result.working and _matrix(result.working.echelon))
 
     @property
     def min_norm(self) -> Any:
-        """The shortest solution."""
-        return self._one(lambda result: result.solutions and _column(shortest_member(result.solutions)))
+        """The shortest member of a family, and otherwise None."""
+        return self._one(lambda result: _column(result.shortest))
 
     @property
     def cases(self) -> tuple[Case, ...]:
@@ -184,7 +174,7 @@ class _Solution(Output, Generic[Solved]):
         def case(conditions: Any, solutions: SolutionSet | None) -> Case:
             when = [sympy.Eq(_plain_symbols(name), _plain_symbols(value)) for name, value in conditions.fixed.items()]
             when += [sympy.Ne(_plain_symbols(each), 0) for each in conditions.assumptions.nonzero]
-            return Case(tuple(when), _status(solutions), self._vector(solutions))
+            return Case(tuple(when), status_of(solutions), self._vector(solutions))
 
         if self.status != "cases":
             return ()

@@ -28,7 +28,7 @@ _RATIONAL_POINTS = {
     **dict.fromkeys(("log", "ln", "log10", "log2", "acos", "acosh"), (ONE, ZERO)),
     "sigma": (ZERO, fmpq(1, 2)),
 }
-FUNCTIONS = frozenset({*_RATIONAL_POINTS, "sqrt", "cbrt", "abs", "cot", "csc"})
+FUNCTIONS = frozenset({*_RATIONAL_POINTS, "sqrt", "cbrt", "abs", "sign", "cot", "csc"})
 
 
 class NotRational(Exception):
@@ -141,6 +141,7 @@ _BALL_FUNCTIONS: dict[str, Callable[[arb], arb]] = {
     "deg": lambda value: value * arb.pi() / 180,
     "cbrt": lambda value: value.sgn() * abs(value).root(3),
     "abs": abs,
+    "sign": arb.sgn,
 }
 GROWING_FUNCTIONS = frozenset({"exp", "sinh", "cosh", "tanh", "sigma", "sin", "cos", "tan", "cot", "sec", "csc"})
 

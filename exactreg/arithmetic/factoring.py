@@ -82,3 +82,16 @@ def _shortest(polynomial: Polynomial, field: Field, bases: list[Node]) -> tuple[
         if not primitive.is_one():
             factors.append(raised(_expanded(primitive, field, bases), int(power)))
     return content, [factor for factor in factors if factor != ONE]
+
+
+def radical_tree(value: fmpq, square: fmpq) -> Node:
+    """value × √square, with a square-free whole number under the root."""
+    outside, inside = value / square.q, ONE
+    for prime, power in (square.p * square.q).factor():
+        outside *= prime ** (power // 2)
+        inside *= prime ** (power % 2)
+    if inside == 1:
+        return outside
+    top = times(fmpq(abs(outside.p)), tree.Call("sqrt", (inside,)))
+    size = top if outside.q == 1 else tree.Quotient(top, fmpq(outside.q))
+    return tree.Neg(size) if outside < 0 else size

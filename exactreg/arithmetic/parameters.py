@@ -75,3 +75,8 @@ def solved_for_only_parameter(expression: Any) -> tuple[Any, Any] | None:
     """The parameter and its one value at which the expression is zero, if it is that simple."""
     linear = leading_coefficient(expression) if len(expression.free_symbols) == 1 else None
     return linear and (linear[0], -expression.subs(linear[0], 0) / linear[1])
+
+
+def is_positive(expression: Exact) -> bool:
+    """Whether it is positive whenever its parameters are."""
+    return bool(expression.xreplace({each: sympy.Dummy(positive=True) for each in expression.free_symbols}).is_positive)

@@ -24,6 +24,10 @@ class Rounding:
     places: bool = False
 
 
+class _Tie(Exception):
+    """A ball straddles the midpoint of two decimals even at the cap on precision."""
+
+
 def _decimal(negative: bool, digits: fmpz, exponent: int) -> Decimal:
     return Decimal(f"{'-' if negative and digits else ''}{digits}E{exponent}")
 
@@ -44,10 +48,8 @@ def _nearest(size: Scalar, exponent: int) -> fmpz:
         return (size * _TEN**-exponent + _HALF).floor()
     shifted = size * arb(10) ** -exponent + _HALF
     nearest = shifted.floor().unique_fmpz()
-    if nearest is None and at_cap() and shifted.rad() < 1e-60:
-        nearest = shifted.upper().floor().unique_fmpz()  # a tie, as far as any precision can tell
     if nearest is None:
-        raise Imprecise
+        raise _Tie if at_cap() and shifted.rad() < 1e-60 else Imprecise
     return fmpz(nearest)
 
 
@@ -59,15 +61,21 @@ def rounded(value: Scalar, rounding: Rounding) -> Decimal:
         if isinstance(number, arb) and not number.rad() < 1e-60:
             raise Imprecise
         return Decimal(0)
-    size = abs(number)
+    try:
+        return _rounded_size(abs(number), direction < 0, rounding)
+    except _Tie:  # neither neighbour is surely nearer, but one more digit is surely right
+        return rounded(value, Rounding(rounding.count + 1, rounding.places))
+
+
+def _rounded_size(size: Scalar, negative: bool, rounding: Rounding) -> Decimal:
     magnitude = _magnitude(size)
     if rounding.places and magnitude < _LONGEST_WHOLE_PART:
-        return _decimal(direction < 0, _nearest(size, -rounding.count), -rounding.count)
+        return _decimal(negative, _nearest(size, -rounding.count), -rounding.count)
     count = rounding.count + rounding.places
     exponent = magnitude - count + 1
     while (digits := _nearest(size, exponent)) >= 10**count:
         exponent += 1
-    return _decimal(direction < 0, digits, exponent)
+    return _decimal(negative, digits, exponent)
 
 
 def terminating(value: fmpq, most_places: int) -> Decimal | None:

@@ -109,13 +109,6 @@ def assume_nonzero(value: Scalar) -> None:
         value.field.assume_nonzero(value)
 
 
-def may_be_zero(value: Scalar) -> bool:
-    try:
-        return is_zero(value)
-    except MaybeZero:
-        return True
-
-
 def agree(left: Scalar, right: Scalar) -> bool:
     """Whether two scalars are equal or, for balls, overlap."""
     difference = left - right
@@ -131,7 +124,8 @@ def square_root(value: Scalar) -> Scalar:
     try:
         return rational_power(value, fmpq(1, 2))
     except NotRational:
-        return as_ball(value).nonnegative_part().sqrt() if sign(value) else ZERO
+        ball = as_ball(value)
+        return ball.sqrt() if sign(value) else arb(0, abs(ball).upper().sqrt().upper())
 
 
 def exact_of(value: Scalar) -> Exact:

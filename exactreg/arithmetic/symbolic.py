@@ -26,7 +26,7 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "log2": lambda value: sympy.log(value, 2),
     "sigma": lambda value: 1 / (1 + sympy.exp(-value)),
     "deg": lambda value: value * sympy.pi / 180,
-    "cbrt": lambda value: sympy.sign(value) * sympy.cbrt(abs(value)) if value.is_number else sympy.cbrt(value),
+    "cbrt": lambda value: sympy.sign(value) * sympy.cbrt(abs(value)),
     "abs": sympy.Abs,
 }
 _ALWAYS_REAL = frozenset({"exp", "sin", "cos", "sinh", "cosh", "tanh", "sigma", "atan", "asinh", "abs", "deg"})
@@ -48,11 +48,15 @@ class _NotReal(Exception):
     pass
 
 
-def _real(value: Any) -> Any:
+def why_not_real(value: Any) -> str | None:
     if value.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo):
-        raise _NotReal("is undefined")
-    if value.has(sympy.I) or (value.is_number and value.is_extended_real is False):
-        raise _NotReal("is not real")
+        return "is undefined"
+    return "is not real" if value.has(sympy.I) or (value.is_number and value.is_extended_real is False) else None
+
+
+def _real(value: Any) -> Any:
+    if why := why_not_real(value):
+        raise _NotReal(why)
     return value
 
 
@@ -154,7 +158,16 @@ def name_source(name: str) -> str:
     return f"Symbol({name!r})" if misread or not name.isascii() else name
 
 
+class _LongPrinter(StrPrinter):  # type: ignore[misc]
+    """Python refuses to print an integer of more than 4,300 digits, and flint does not."""
+
+    def _print_Rational(self, value: Any) -> str:
+        return str(fmpq(value.p, value.q))
+
+    _print_Integer = _print_Rational
+
+
 def source(expression: Any) -> str:
     """Text that `sympify` reads back as the expression."""
     quoted = {each: sympy.Symbol(name_source(each.name), real=True) for each in expression.free_symbols}
-    return str(StrPrinter().doprint(expression.xreplace(quoted)))
+    return str(_LongPrinter().doprint(expression.xreplace(quoted)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from exactreg.arithmetic.scalars import Scalar, agree, as_ball
+from exactreg.arithmetic.scalars import Scalar
 from exactreg.document import Block, Document, Inline, Paragraph, Section, Table, display, say
 from exactreg.explaining.figures import Figures
 from exactreg.explaining.notation import Notation, target_column
@@ -17,7 +17,7 @@ from exactreg.explaining.records import Record, Sources, unknown_names
 from exactreg.explaining.setup import data_table, explain_source, omission_sentences
 from exactreg.explaining.style import Style
 from exactreg.explaining.words import counted, listing
-from exactreg.regression.comparing import Scores
+from exactreg.regression.comparing import Scores, least
 from exactreg.regression.problem import Data
 from exactreg.regression.solving import SolvedFit
 
@@ -30,13 +30,6 @@ class Candidate:
     basis: str
     fit: SolvedFit
     scores: Scores
-
-
-def _best(candidates: Sequence[Candidate], errors: Sequence[Scalar | None]) -> list[str]:
-    known = [(as_ball(error), each.label) for error, each in zip(errors, candidates, strict=True) if error is not None]
-    least = min((error.mid() for error, _ in known), default=None)
-    lowest = next((error for error, _ in known if error.mid() == least), None)
-    return [label for error, label in known if agree(error, lowest)]
 
 
 def explain_comparison(candidates: Sequence[Candidate], test: Data | None, style: Style) -> Document:
@@ -84,7 +77,7 @@ def explain_comparison(candidates: Sequence[Candidate], test: Data | None, style
     if any(error is None for errors in columns.values() for error in errors):
         blocks.append(say("An error is undefined where the fit does not determine a prediction that it needs."))
     for name, errors in list(columns.items())[1:]:
-        if best := _best(candidates, errors):
+        if best := [candidates[index].label for index in least(errors)]:
             blocks.append(Paragraph((f"The {name} error is least for {listing(best)}.",)))
     functions: list[Block] = []
     for each, notation in zip(candidates, notations, strict=True):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from exactreg.arithmetic.scalars import has_parameters, vanishes
+from exactreg.arithmetic.scalars import vanishes
 from exactreg.document import Block, Equations, display, say
 from exactreg.explaining.figures import shown_indices
 from exactreg.explaining.notation import ERROR, Notation
@@ -106,9 +106,11 @@ def _shape(notation: Notation, optimum: Optimum) -> Block:
         ending = (
             f"{'Even so, the' if count > width else 'The'} fit is exact: every equation{notation.that_count} holds."
         )
+    elif not optimum.misses:
+        ending = "The residuals are zero as far as any precision can tell, so the fit seems exact."
     elif notation.problem.has_ridge:
         ending = "The ridge fit is not exact."
-    elif any(map(has_parameters, notation.normal.moment)):
+    elif notation.problem.symbols:
         ending = "For general values of the parameters it has no solution, so the fit is not exact."
     else:
         ending = "It has no solution, so the fit is not exact."

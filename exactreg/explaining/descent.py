@@ -167,7 +167,8 @@ def explain_convergence(notation: Notation, fit: SolvedFit, descent: Descent) ->
     if stability != "stable":
         what = {
             "diverges": (
-                "This rate is too large: the iteration diverges, since the error grows from epoch to epoch in "
+                "This rate is too large: from almost any start the iteration diverges, since the error grows "
+                "from epoch to epoch in "
                 "some direction."
             ),
             "borderline": (
@@ -188,8 +189,8 @@ def explain_convergence(notation: Notation, fit: SolvedFit, descent: Descent) ->
                 "An exact fit exists here, so with a stable rate the updates converge to one. "
                 "Otherwise a constant rate would only cycle near the optimum."
             )
-        else:
+        elif fit.optimum.misses:
             yield say(
-                "The fit is not exact, so the points keep pulling different ways: with a constant rate the "
+                "The fit is not exact, so the points may keep pulling different ways: with a constant rate the "
                 "iterates settle into a cycle near the optimum, and in general do not reach it."
             )

@@ -191,7 +191,7 @@ def explain_statistics(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
     statistics, figures = fit.statistics, notation.figures
     freedom = statistics.freedom
     centre = "about the mean" if statistics.centred else "about 0, as the basis holds no constant"
-    because = "it depends on a parameter" if has_parameters(statistics.rss) else "there are no degrees of freedom"
+    because = "it depends on a parameter" if freedom > 0 else "there are no degrees of freedom"
     rows: list[tuple[Inline, Node, Scalar | None, str]] = [
         ("Residual sum of squares", RSS, statistics.rss, ""),
         ("Half of it", Quotient(RSS, fmpq(2)), statistics.rss / 2, ""),
@@ -225,7 +225,7 @@ def explain_statistics(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
             if statistics.iterate
             else why
         )
-        verdict = "not given" if why == because and has_parameters(statistics.rss) else "undefined"
+        verdict = "not given" if why == because and freedom > 0 else "undefined"
         yield say(f"Standard errors: {verdict}, since {why}.")
         return
     yield say(

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from exactreg.algebra.cases import Conditions
 from exactreg.algebra.elimination import Elimination
 from exactreg.algebra.operations import Operation, Scale, Swap
-from exactreg.algebra.solutions import SolutionSet, shortest_member
+from exactreg.algebra.solutions import SolutionSet, status_of
 from exactreg.algebra.systems import SolvedSystem, SystemCases
 from exactreg.arithmetic.field import Formal
 from exactreg.arithmetic.rounding import Rounding, rounded
@@ -20,7 +20,7 @@ from exactreg.explaining.setup import omission_sentences
 from exactreg.regression.descent import Descent
 from exactreg.regression.fitting import NormalEquations
 from exactreg.regression.problem import Problem
-from exactreg.regression.routes import InverseRoute, PinvRoute
+from exactreg.regression.routes import PinvRoute
 from exactreg.regression.solving import FitCases, SolvedFit
 
 Record = dict[str, Any]
@@ -109,7 +109,7 @@ class Sources:
             return {"status": "none", "free": [], "solution": None}
         free = [unknowns[index] for index in solutions.free]
         values = [self.affine(parts, free) for parts in solutions.values]
-        return {"status": "family" if free else "unique", "free": free, "solution": values}
+        return {"status": status_of(solutions), "free": free, "solution": values}
 
 
 def _record(*parts: Record) -> Record:
@@ -145,11 +145,20 @@ def system_record(result: SolvedSystem | SystemCases) -> Record:
             {"status": "cases", "exact": True, "unknowns": list(unknowns), "cases": cases},
             write.elimination(result.shared),
         )
-    write, solutions = Sources(result.exact), result.solutions
-    working = result.inverse.elimination if result.inverse and result.inverse.elimination else result.elimination
-    shortest = write.vector(shortest_member(solutions)) if solutions and solutions.free else None
-    own = {"rank": result.rank, "exact": result.exact, "unknowns": list(unknowns), "min_norm": shortest}
-    return _record(write.solutions(solutions, unknowns), own, write.elimination(working))
+    return _record(_solved_record(result, unknowns))
+
+
+def _solved_record(result: SolvedSystem | SolvedFit, unknowns: Sequence[str]) -> Record:
+    write, shortest = Sources(result.exact), result.shortest
+    return {
+        **write.solutions(result.solutions, unknowns),
+        **(write.elimination(result.working) if result.working else {}),
+        "status": result.status,
+        "rank": result.rank,
+        "exact": result.exact,
+        "unknowns": list(unknowns),
+        "min_norm": shortest and write.vector(shortest),
+    }
 
 
 def unknown_names(problem: Problem) -> tuple[str, ...]:
@@ -179,31 +188,13 @@ def fit_record(result: SolvedFit | FitCases) -> Record:
         ]
         own = {"status": "cases", "exact": True, "cases": cases, "start": write.rows(result.normal.start)}
         return _record(own, _normal_record(result.normal, write))
-    optimum, route = result.optimum, result.route
-    write = Sources(result.exact)
-    own = {
-        "rank": result.rank,
-        "exact": result.exact,
-        "min_norm": write.vector(optimum.shortest) if optimum.solutions.free else None,
-    }
-    working = write.elimination(
-        route.inverse.elimination
-        if isinstance(route, InverseRoute) and route.inverse.elimination
-        else optimum.elimination
-    )
+    route, write, own = result.route, Sources(result.exact), _solved_record(result, unknowns)
     if isinstance(route, PinvRoute) and len(result.problem.data) <= MOST_POINTS_LISTED:
         own["pinv"] = write.rows(route.rows)
     if isinstance(route, Descent):
-        iterates = [write.vector(route.iterate(update)) for update in range(1, route.updates + 1)]
-        own |= {"status": "iterated", "iterates": iterates, "stability": route.stability}
-        working = {}
-    return _record(
-        write.solutions(result.solutions, unknowns),
-        own,
-        working,
-        _normal_record(optimum.normal, write),
-        _statistics_record(result, write),
-    )
+        own["iterates"] = [write.vector(route.iterate(update)) for update in range(1, route.updates + 1)]
+        own["stability"] = route.stability
+    return _record(own, _normal_record(result.normal, write), _statistics_record(result, write))
 
 
 def _statistics_record(fit: SolvedFit, write: Sources) -> Record:

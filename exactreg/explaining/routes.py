@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from exactreg.algebra.matrices import transpose
+from exactreg.arithmetic.factoring import radical_tree
 from exactreg.arithmetic.scalars import Scalar, has_parameters, square_root, unnamed, vanishes
 from exactreg.document import Block, Step, display, say
 from exactreg.explaining.figures import Figures, elided, shown_indices
@@ -15,7 +16,7 @@ from exactreg.explaining.notation import WEIGHTS, Notation
 from exactreg.explaining.setup import side_by_side
 from exactreg.explaining.words import joined, numbered
 from exactreg.maths.building import inverted, related, scaled, squared_norm, times, transposed
-from exactreg.maths.tree import DOTS, ONE, PLUS, ZERO, Brackets, Call, Name, Neg, Node, Power, Quotient
+from exactreg.maths.tree import DOTS, ONE, PLUS, ZERO, Brackets, Call, Name, Node, Power, Quotient
 from exactreg.regression.routes import InverseRoute, PinvRoute, QRRoute
 from exactreg.regression.solving import SolvedFit
 
@@ -162,25 +163,12 @@ def _root(value: Scalar, square: Scalar, figures: Figures, divide: bool) -> Node
     if not figures.in_decimals:
         if isinstance(value, fmpq) and isinstance(square, fmpq):
             if max(value.height_bits(), square.height_bits()) <= _LONGEST_RADICAND_BITS:
-                return _radical(value / square if divide else value, square)
+                return radical_tree(value / square if divide else value, square)
         elif not figures.too_long(value) and not figures.too_long(square):
             root = Call("sqrt", (figures(square),))
             return Quotient(figures(value), root) if divide else scaled(figures(value), root)
     number, root_value = unnamed([value])[0], square_root(square)
     return figures.decimal(number / root_value if divide else number * root_value)
-
-
-def _radical(value: fmpq, square: fmpq) -> Node:
-    """value × √square, with a square-free whole number under the root."""
-    outside, inside = value / square.q, ONE
-    for prime, power in (square.p * square.q).factor():
-        outside *= prime ** (power // 2)
-        inside *= prime ** (power % 2)
-    if inside == 1:
-        return outside
-    top = times(fmpq(abs(outside.p)), Call("sqrt", (inside,)))
-    size = top if outside.q == 1 else Quotient(top, fmpq(outside.q))
-    return Neg(size) if outside < 0 else size
 
 
 def explain_qr(notation: Notation, route: QRRoute) -> Iterator[Block]:

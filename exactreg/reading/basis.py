@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
@@ -15,6 +16,7 @@ from exactreg.errors import InputError, quote
 from exactreg.maths import tree
 from exactreg.maths.plain import plain
 from exactreg.maths.tree import Node, items_of, names_in, ungrouped, walk
+from exactreg.options import listed
 from exactreg.reading.lexer import Vocabulary
 from exactreg.reading.values import elements, exact_of_node, is_sequence, node_of
 from exactreg.regression import bases
@@ -132,3 +134,16 @@ def _centres(node: Node, data: Data) -> list[tuple[Node, ...]]:
 def _as_typed(value: Any, data: Data) -> Node:
     decimal: Decimal | None = terminating(value, 15) if data.decimal and isinstance(value, fmpq) else None
     return tree_of(value) if decimal is None else decimal
+
+
+def read_degrees(given: Any) -> list[int]:
+    """The `--degrees` option."""
+    degrees: list[int] = []
+    for item in listed(given):
+        if not (found := re.fullmatch(r"([0-9]{1,9})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,9}))?", item)) or int(found[1]) > int(
+            found[2] or found[1]
+        ):
+            raise InputError(f'{quote(item)} is not a degree or a range. Write "0-4" or "1,3,5".')
+        limits.TERMS.check(int(found[2] or found[1]) + 1)
+        degrees += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return list(dict.fromkeys(degrees))

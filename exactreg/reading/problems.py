@@ -231,8 +231,6 @@ def _with_solver(problem: Problem, weights: Node | list[Node] | None, options: O
         not parameters_of(w) and ball_of(w) < 0 for w in problem.data.columns.get(LISTED_WEIGHTS, ())
     ):
         raise InputError("--row-weights: a weight is negative. A weight must be 0 or more.")
-    if not all(map(_is_positive, filter(parameters_of, problem.data.columns.get(LISTED_WEIGHTS, ())))):
-        raise InputError("A weight with a parameter must be positive whenever its symbols are.")
     if problem.free_intercept and ("ridge" not in options or problem.intercept is None):
         raise InputError("--free-intercept needs --ridge, and a constant term in the basis.")
     symbols = _symbols_used(problem, declared)
@@ -248,17 +246,13 @@ def _symbols_used(problem: Problem, declared: tuple[str, ...]) -> tuple[str, ...
     return tuple(name for name in declared if name in used)
 
 
-def _is_positive(expression: Exact) -> bool:
-    import sympy
-
-    return bool(expression.xreplace({each: sympy.Dummy(positive=True) for each in expression.free_symbols}).is_positive)
-
-
 def _ridge(given: Any, vocabulary: Vocabulary) -> Exact:
     with located("--ridge"):
         ridge = value_of(given, vocabulary)
         if parameters_of(ridge):
-            if not _is_positive(ridge):
+            from exactreg.arithmetic.parameters import is_positive
+
+            if not is_positive(ridge):
                 raise InputError("a symbolic ridge must be positive whenever its symbols are.")
         elif not ball_of(ridge) >= 0:
             raise InputError("the ridge must be 0 or more.")

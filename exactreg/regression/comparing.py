@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
 
 from exactreg.algebra.matrices import times_vector
 from exactreg.arithmetic.evaluating import ball_of
-from exactreg.arithmetic.scalars import Scalar, as_ball, dot, unnamed, vanishes
+from exactreg.arithmetic.scalars import Scalar, as_ball, dot, sign, unnamed, vanishes
 from exactreg.maths.tree import ZERO
 from exactreg.regression.design import exact_values
 from exactreg.regression.problem import Data
@@ -63,3 +64,13 @@ def _test_error(fit: SolvedFit, test: Data) -> Scalar | None:
         error = target - dot(row, point)
         total += error * error
     return total / fmpq(len(test))
+
+
+def least(errors: Sequence[Scalar | None]) -> list[int]:
+    """The positions of the smallest error, of those that are defined."""
+    known = {index: unnamed([error])[0] for index, error in enumerate(errors) if error is not None}
+    return [
+        index
+        for index, error in known.items()
+        if all(error is other or sign(error - other) <= 0 for other in known.values())
+    ]

@@ -15,9 +15,9 @@ from exactreg.algebra.proving import Evidence, proved_relation
 from exactreg.algebra.solutions import SolutionSet, assume_definite, back_substitute, shortest_member, verify
 from exactreg.arithmetic.evaluating import Exact, exact_formula
 from exactreg.arithmetic.precision import Imprecise
-from exactreg.arithmetic.scalars import Rows, Scalar, Vector, dot, vanishes
+from exactreg.arithmetic.scalars import Rows, Scalar, Vector, agree, dot, vanishes
 from exactreg.maths.plain import plain
-from exactreg.maths.tree import ONE, ZERO, Node
+from exactreg.maths.tree import ONE, ZERO, Node, names_in
 from exactreg.regression.design import MOST_SYMBOLIC_CELLS, Design, build_design, exact_values
 from exactreg.regression.problem import Problem
 
@@ -93,7 +93,14 @@ class Optimum:
         if not isinstance(error, arb):
             return vanishes(error)
         nodes = [*normal.problem.terms, normal.problem.data.target]
+        if not normal.problem.has_ridge and agree(error, ZERO) and self.rank == _distinct_rows(nodes, normal):
+            return True
         return vanishes(error) and proved_relation((*point, -ONE), _evidence(nodes, normal)) is not None
+
+    @property
+    def misses(self) -> bool:
+        """Whether some point is surely missed. In balls, it may be that neither this nor `interpolates` is proved."""
+        return not self.interpolates and not vanishes(squared_error(self.normal.design.sums, self.solutions.point))
 
 
 def normal_equations(problem: Problem, exact: bool, conditions: Conditions) -> NormalEquations:
@@ -135,13 +142,13 @@ def _evidence(nodes: Sequence[Node], normal: NormalEquations) -> Evidence:
     return rows_of
 
 
-def _distinct_rows(normal: NormalEquations) -> int:
-    """An upper bound on the rank: the number of different rows of Φ."""
+def _distinct_rows(nodes: Sequence[Node], normal: NormalEquations) -> int:
+    """An upper bound on the rank: the number of different rows of the formulas' values."""
     problem, counted = normal.problem, normal.design.counted
     if len(counted) > _MOST_POINTS_IN_A_PROOF:
-        columns = [list(problem.data.columns[name]) for name in problem.data.inputs]
+        columns = [list(problem.data.columns[name]) for name in names_in(*nodes) if name in problem.data.columns]
         return len({tuple(column[index] for column in columns) for index in counted})
-    rows = list(exact_values(problem.terms, problem.data))
+    rows = list(exact_values(nodes, problem.data))
     return len({rows[index] for index in counted if any(entry != 0 for entry in rows[index])})
 
 
@@ -150,12 +157,14 @@ def _proved(solutions: SolutionSet, normal: NormalEquations) -> SolutionSet:
     terms = normal.problem.terms
     if normal.problem.has_ridge:
         raise Imprecise
-    rank = len(terms) - len(solutions.free)
-    too_few_points = rank == len(normal.design.counted) or rank == _distinct_rows(normal)
+    pivots = [column for column in range(len(terms)) if column not in solutions.free]
+    rank = len(pivots)
+    too_few_points = rank == len(normal.design.counted) or rank == _distinct_rows(terms, normal)
     directions = []
     for column, direction in zip(solutions.free, solutions.directions, strict=True):
-        relation = proved_relation(direction, _evidence(terms, normal), rational_only=too_few_points)
-        if relation is None and not too_few_points:
+        needs_no_proof = too_few_points and column > max(pivots, default=-1)
+        relation = proved_relation(direction, _evidence(terms, normal), rational_only=needs_no_proof)
+        if relation is None and not needs_no_proof:
             raise Imprecise(
                 f"The term {plain(terms[column])} seems to depend on the terms before it, but no proof was found, "
                 "and a rank is never guessed. Leave that term out."

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
-from exactreg.arithmetic.evaluating import Exact
+from exactreg.arithmetic.evaluating import Exact, exact
 from exactreg.maths.tree import ZERO, Name, Node, names_in
 from exactreg.options import Loss, Method
 
@@ -77,8 +77,8 @@ class Problem:
         if self.unknowns:
             columns = (self.data.columns[name] for name in self.data.inputs)
             return next((index for index, each in enumerate(columns) if each[0] != 0 and len(set(each)) == 1), None)
-        constant = (term != ZERO and not set(names_in(term)) & set(self.data.columns) for term in self.terms)
-        return next((index for index, is_constant in enumerate(constant) if is_constant), None)
+        # A term such as h or sin(π) is constant, but may be zero.
+        return next((index for index, term in enumerate(self.terms) if not names_in(term) and exact(term) != 0), None)
 
     @property
     def numbering(self) -> range:

@@ -8,13 +8,13 @@ from functools import cached_property
 from typing import TypeAlias
 
 from exactreg import limits
-from exactreg.algebra.cases import Conditions, Split, by_cases, defined_where
+from exactreg.algebra.cases import NEEDS_ELIMINATION, Conditions, Split, by_cases, defined_where
 from exactreg.algebra.elimination import Elimination
-from exactreg.algebra.solutions import SolutionSet
+from exactreg.algebra.solutions import SolutionSet, status_of
 from exactreg.arithmetic.evaluating import parameters_of
 from exactreg.arithmetic.precision import Unwieldy
+from exactreg.arithmetic.scalars import Vector
 from exactreg.errors import InputError
-from exactreg.maths.tree import names_in
 from exactreg.regression.descent import Descent
 from exactreg.regression.design import exact_values, formulas_of
 from exactreg.regression.fitting import NormalEquations, Optimum, minimise, normal_equations
@@ -53,6 +53,22 @@ class SolvedFit:
         return self.optimum.elimination
 
     @property
+    def working(self) -> Elimination | None:
+        """The row operations that the method shows, or else those that confirm it. A descent has none."""
+        if isinstance(self.route, InverseRoute):
+            return self.route.inverse.elimination
+        return None if isinstance(self.route, Descent) else self.elimination
+
+    @property
+    def shortest(self) -> Vector | None:
+        """The shortest minimiser, if there are many."""
+        return self.optimum.shortest if self.optimum.solutions.free else None
+
+    @property
+    def status(self) -> str:
+        return "iterated" if isinstance(self.route, Descent) else status_of(self.solutions)
+
+    @property
     def rank(self) -> int:
         return self.optimum.rank
 
@@ -77,6 +93,7 @@ class FitCases:
 
     normal: NormalEquations
     split: Split[SolvedFit]
+    status = "cases"
 
     @property
     def problem(self) -> Problem:
@@ -88,14 +105,20 @@ def solve_fit(problem: Problem, exact: bool) -> SolvedFit | FitCases:
         limits.POINTWISE_WORK.check(len(problem.data) * len(problem.terms) ** 2)
     if not problem.symbols:
         return _solve(problem, exact, Conditions())
-    positive = {*parameters_of(problem.ridge), *(() if problem.weights is None else _weight_parameters(problem))}
-    entries = [entry for row in exact_values(formulas_of(problem), problem.data) for entry in row]
-    given = defined_where(entries, frozenset(positive))
+    from exactreg.arithmetic.parameters import is_positive
+
+    rows = list(exact_values(formulas_of(problem), problem.data))
+    weights = [] if problem.weights is None else [row[-1] for row in rows]
+    for number, weight in enumerate(weights, 1):
+        if parameters_of(weight) and not is_positive(weight):
+            raise InputError(f"The weight of point {number} must be positive whenever its symbols are.")
+    positive = frozenset(name for value in (problem.ridge, *weights) for name in parameters_of(value))
+    given = defined_where([entry for row in rows for entry in row], positive)
     result = by_cases(lambda conditions: _solve(problem, True, conditions), given)
     if not isinstance(result, Split):
         return result
     if problem.method in _ROUTES:
-        raise InputError("The answer splits into cases, which needs --method elimination or gauss-jordan.")
+        raise InputError(NEEDS_ELIMINATION)
     return FitCases(normal_equations(problem, True, given), result)
 
 
@@ -105,17 +128,6 @@ def solve_in_best_system(problem: Problem, exact: bool) -> SolvedFit:
         return _solve(problem, exact, Conditions())
     except Unwieldy:
         return _solve(problem, False, Conditions())
-
-
-def _weight_parameters(problem: Problem) -> set[str]:
-    """The parameters in the weights, which are taken to be positive."""
-    assert problem.weights is not None
-    used = names_in(problem.weights)
-    listed = (problem.data.columns[name] for name in used if name in problem.data.columns)
-    return {
-        *(set(used) & set(problem.symbols)),
-        *(name for column in listed for each in column for name in parameters_of(each)),
-    }
 
 
 def _solve(problem: Problem, exact: bool, conditions: Conditions) -> SolvedFit:

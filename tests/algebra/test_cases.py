@@ -67,3 +67,19 @@ def test_parameters_in_the_inputs():
 def test_conditions_beyond_the_solver_are_refused(system):
     with pytest.raises(exactreg.UndecidedError, match="beyond the solver"):
         exactreg.solve(system, symbols="h")
+
+
+def test_a_value_outside_the_domain_makes_no_case():
+    assert list(exactreg.solve("h | log(h)", symbols="h").solution) == [sp.log(h) / h]
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ({"weights": "h*x"}, "weight of point 1"),
+        ({"basis": "h, x", "ridge": 1, "free_intercept": True}, "constant term"),
+    ],
+)
+def test_a_parameter_is_not_assumed_harmless(options, why):
+    with pytest.raises(exactreg.InputError, match=why):
+        exactreg.fit(points="(-1,1) (2,3) (3,7)", symbols="h", **options)

@@ -152,3 +152,18 @@ def test_irrational_data_and_a_transformed_target():
         2,
     ]
     assert list(exactreg.fit(points="(0,3) (1,6) (2,12)", y="log(y)").beta) == [sp.log(3), sp.log(2)]
+
+
+def test_beyond_the_cap_nothing_is_guessed():
+    assert "x₁ ≈ 0.125" in words(exactreg.solve("1 | 1/8 - exp(-20000) + exp(-30001)", digits=2))
+    assert exactreg.solve("1 1 0 | exp(1); 1 1+exp(-20000) 1 | 2").to_dict()["free"] == ["x_3"]
+    assert "least for basis 2." in words(exactreg.compare(points="(1,7) (2,3) (3,1)", basis=["1", "1+exp(-200x)"]))
+
+
+def test_a_repeated_point_is_still_interpolated():
+    fit = exactreg.fit([0, *range(9)], [1, 1, 2, 5, 1, 4, 2, 7, 1, 3], basis=f"gaussian({list(range(9))}, gamma=1)")
+    assert "the fit is exact" in words(fit, only="derivation") and fit.rss == 0
+
+
+def test_the_cube_root_is_the_real_one():
+    assert exactreg.fit([-8, 1, 8], [-2, 1, 2], basis="cbrt(x)").function.subs("x", -8) == -2

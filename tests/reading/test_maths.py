@@ -163,6 +163,7 @@ def test_the_absurd_is_refused(call):
 
 
 def test_results_with_thousands_of_digits_print():
+    assert exactreg.solve("1 | 10^5000*pi").to_dict()["solution"] == ["1" + "0" * 5000 + "*pi"]
     solved = exactreg.solve("1 | 10^5000 + 1")
     assert solved.to_dict()["solution"] == ["1" + "0" * 4999 + "1"] and "1.00000e5000" in solved.text()
 

@@ -53,7 +53,7 @@ def test_the_four_penrose_conditions(points, degree):
     fit = exactreg.fit(points=points, degree=degree, method="pinv")
     a, p = fit.design, fit.pinv
     assert (a * p * a, p * a * p, (a * p).T, (p * a).T) == (a, p, a * p, p * a)
-    assert fit.min_norm == p * vandermonde(points, degree)[1]
+    assert (fit.min_norm if fit.free else fit.beta) == p * vandermonde(points, degree)[1]
 
 
 @given(point_lists, degrees)
