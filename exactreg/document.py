@@ -69,12 +69,16 @@ class Plot:
 
 @dataclass(slots=True)
 class Section:
-    """`folded` asks for it to start hidden where a format can do that. `aside` stands at the right of the title."""
+    """Where a format can, a `folded` one starts hidden and an `unbroken` one keeps to a page.
+
+    `aside` stands at the right of the title.
+    """
 
     title: Line
     blocks: tuple[Block, ...]
     folded: bool = False
     new_page: bool = False
+    unbroken: bool = False
     aside: str = ""
 
 

@@ -218,7 +218,7 @@ def marks_aside(marks: Decimal | None) -> str:
 def exercise_section(spec: ExerciseSpec, body: Written) -> Section:
     title = (f"Exercise {spec.number}", *((". ", *spec.title) if spec.title else ()))
     solution = [Section(("Solution",), body.solution, folded=True)] if body.solution else []
-    return Section(title, (*spec.text, *body.question, *solution), aside=marks_aside(spec.marks))
+    return Section(title, (*spec.text, *body.question, *solution), unbroken=not solution, aside=marks_aside(spec.marks))
 
 
 def key_entry(result: Result, style: Style) -> Inline:

@@ -86,7 +86,8 @@ class _Html:
     def _section(self, section: Section, depth: int) -> Iterator[str]:
         aside = f'<span class="aside">{escape(section.aside)}</span>' if section.aside else ""
         title, level = f"<span>{self.inline(section.title)}</span>{aside}", min(depth, 6)
-        opening = '<section class="new-page">' if section.new_page else "<section>"
+        look = "new-page" if section.new_page else "unbroken" if section.unbroken else ""
+        opening = f'<section class="{look}">' if look else "<section>"
         yield f"<details><summary>{title}</summary>" if section.folded else f"{opening}<h{level}>{title}</h{level}>"
         yield from self.blocks(section.blocks, depth + (not section.folded))
         yield "</details>" if section.folded else "</section>"

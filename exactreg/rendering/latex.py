@@ -17,10 +17,17 @@ from exactreg.rendering.tex_text import NEEDS_T1, escaped
 # Line widths in ems, with a little to spare: our own A4 page, and the narrowest of the standard classes.
 _PAGE_WIDTH, _FRAGMENT_WIDTH = 43.7, 32.0
 _HEADINGS = ("section", "subsection", "subsubsection")
-# Makes a break before a heading cheap near the foot of a page, so that the heading stays with its display.
-_KEEP_ROOM = "\\vskip 0pt plus 7\\baselineskip\\penalty-100\\vskip 0pt plus -7\\baselineskip\n"
 FONTS = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n\\usepackage{amsmath,amssymb}\n"
 PLOTS = "\\usepackage{pgfplots}\n\\pgfplotsset{compat=1.16}\n"
+
+
+def _page_break(section: Section, depth: int) -> str:
+    """Makes a break before a heading cheap near the foot of a page, so that the heading stays with what follows."""
+    if section.new_page:
+        return "\\clearpage\n"
+    lines, reward = (24, 300) if section.unbroken else (7, 100)
+    glue = f"\\vskip 0pt plus {lines}\\baselineskip\\penalty-{reward}\\vskip 0pt plus -{lines}\\baselineskip\n"
+    return glue if depth < 2 else ""
 
 
 def _blocks(blocks: Sequence[Block], tex: TexBlocks, depth: int) -> Iterator[str]:
@@ -34,11 +41,7 @@ def _blocks(blocks: Sequence[Block], tex: TexBlocks, depth: int) -> Iterator[str
                 title = tex.inline(block.title) + (
                     rf"\hfill{{\normalfont\normalsize {escaped(block.aside)}}}" if block.aside else ""
                 )
-                yield (
-                    "\n"
-                    + ("\\clearpage\n" if block.new_page else _KEEP_ROOM * (depth < 2))
-                    + rf"\{_HEADINGS[min(depth, 2)]}*{{\boldmath {title}}}"
-                )
+                yield "\n" + _page_break(block, depth) + rf"\{_HEADINGS[min(depth, 2)]}*{{\boldmath {title}}}"
                 yield from _blocks(block.blocks, tex, depth + 1)
             elif isinstance(block, Paragraph):
                 yield "\n" + tex.paragraph(block)

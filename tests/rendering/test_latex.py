@@ -85,6 +85,14 @@ def test_awkward_problems_fit_the_page_and_a_narrow_one(name, tmp_path):
 
 
 @needs_tex
+@pytest.mark.parametrize("name", ["regression", "linear-models", "ridge"])
+def test_no_question_runs_over_a_page(name, tmp_path):
+    pages = compile_tex(exactreg.sheet(ROOT / f"worksheets/{name}.toml").latex(), tmp_path).split("\f")[1:-1]
+    assert pages
+    assert all(page.startswith("Exercise") for page in pages)
+
+
+@needs_tex
 @pytest.mark.parametrize("name", ["12 columns", "gaussians", "cases", "descent", "compare"])
 def test_awkward_slides_fit(name, tmp_path):
     assert compile_tex(awkward(name).beamer(), tmp_path)
