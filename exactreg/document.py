@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from exactreg.maths.plain import plain
 from exactreg.maths.tree import Matrix, Node
 
 Inline: TypeAlias = str | Node
@@ -91,6 +92,11 @@ class Document:
     blocks: tuple[Block, ...]
     subtitle: str = ""
 
+    @property
+    def in_separate_pages(self) -> bool:
+        """Whether each section is handed out alone, and so carries the title itself."""
+        return bool(self.blocks) and isinstance(self.blocks[0], Section) and self.blocks[0].new_page
+
 
 def formulas_in(block: Block) -> Iterator[Node]:
     match block:
@@ -119,3 +125,7 @@ def say(template: str, *values: Inline) -> Paragraph:
 
 def display(*lines: Node) -> Equations:
     return Equations(lines)
+
+
+def plain_line(parts: Line) -> str:
+    return "".join(part if isinstance(part, str) else plain(part) for part in parts)

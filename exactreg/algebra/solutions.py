@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from flint import fmpq
 
@@ -12,6 +13,8 @@ from exactreg.algebra.matrices import add_multiple, all_agree, augmented, multip
 from exactreg.arithmetic.precision import Imprecise
 from exactreg.arithmetic.scalars import Rows, Scalar, Vector, assume_nonzero, dot, has_parameters, is_zero, vanishes
 from exactreg.maths.tree import ONE, ZERO
+
+Label = TypeVar("Label")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +30,8 @@ class SolutionSet:
         """For each unknown, its constant part and then its multiple of each free unknown."""
         return transpose((self.point, *self.directions))
 
-    def value_of(self, row: Sequence[Scalar]) -> Vector:
-        """The same parts for a linear function of the unknowns."""
-        return times_vector((self.point, *self.directions), row)
-
-    def member(self, amounts: Sequence[Scalar]) -> Vector:
-        return times_vector(self.values, (ONE, *amounts))
+    def free_among(self, unknowns: Sequence[Label]) -> list[Label]:
+        return [unknowns[index] for index in self.free]
 
 
 def status_of(solutions: SolutionSet | None) -> str:

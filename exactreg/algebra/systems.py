@@ -84,14 +84,18 @@ def solve_system(system: System, exact: bool) -> SolvedSystem | SystemCases:
     return SystemCases(system, shared, continued if isinstance(continued, Split) else Split(((given, continued),)))
 
 
-def _scalars(rows: Rows, exact: bool, conditions: Conditions) -> tuple[Field | None, Rows]:
+def scalar_rows(rows: Rows, exact: bool, conditions: Conditions) -> tuple[Field | None, Rows]:
     entries = [conditions.put_in(entry) for row in rows for entry in row]
     field, scalars = in_one_system(entries, exact, conditions.assumptions)
     return field, reshaped(scalars, len(rows[0]))
 
 
 def _shared_steps(system: System, given: Conditions) -> Elimination:
-    start, width, reduced = _scalars(system.rows, True, given)[1], len(system.unknowns), system.method != "elimination"
+    start, width, reduced = (
+        scalar_rows(system.rows, True, given)[1],
+        len(system.unknowns),
+        system.method != "elimination",
+    )
     done = []
     with suppress(MaybeZero):
         for stage in stages(start, width, reduced):
@@ -100,7 +104,7 @@ def _shared_steps(system: System, given: Conditions) -> Elimination:
 
 
 def _solve(system: System, rows: Rows, exact: bool, conditions: Conditions) -> SolvedSystem:
-    field, start = _scalars(rows, exact, conditions)
+    field, start = scalar_rows(rows, exact, conditions)
     width = len(system.unknowns)
     elimination = eliminate(start, width, reduced=system.method == "gauss-jordan")
     solutions = solution_set(elimination)

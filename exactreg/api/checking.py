@@ -115,11 +115,8 @@ def check(working: Any, problem: Fit | Solution | Sheet, **options: Unpack[Marki
     alone = len(paths) <= 1 and files == paths and len({name for _, name, _ in hand_ins}) == 1
     if not isinstance(problem, Fit | Solution):
         work = against_sheet(hand_ins, problem._class, given)
-        own = [
-            each
-            for each in work
-            if each.student in {other.student for other in work if other.file or other.tutor or other.error}
-        ]
+        handed_in = {each.student for each in work if each.file or each.tutor or each.error}
+        own = [each for each in work if each.student in handed_in]
         return Report(own, given["require"], inputs) if alone and own else ClassReport(work, given["require"], inputs)
     work = against_problem(hand_ins, problem, given)
     if not alone or len(work) > 1:

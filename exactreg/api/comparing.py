@@ -46,7 +46,7 @@ class Comparison(Output):
         inputs: Sequence[Location],
     ) -> None:
         super().__init__(picked(options, NumberOptions), inputs)
-        self._models, self._test = models, test
+        self._test = test
 
         def build(exact: bool) -> list[Candidate]:
             fits = [solve_in_best_system(problem, exact) for _, _, problem in models]

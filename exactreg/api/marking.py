@@ -60,13 +60,15 @@ class Marker:
 def against_problem(hand_ins: list[Received], solved: Fit | Solution, options: dict[str, Any]) -> list[Marked]:
     marker = Marker(solved)
     work: list[Marked] = []
+    exercises: dict[tuple[str | None, str], set[int | None]] = {}
+    for file, student, hand_in in hand_ins:
+        if isinstance(hand_in, HandIn):
+            exercises.setdefault((file, student), set()).add(hand_in.exercise)
     for file, student, hand_in in hand_ins:
         try:
             if isinstance(hand_in, Error):
                 raise hand_in
-            numbers = {
-                each.exercise for f, s, each in hand_ins if (f, s) == (file, student) and isinstance(each, HandIn)
-            }
+            numbers = exercises[file, student]
             if "exercise" in options and hand_in.exercise not in (None, options["exercise"]):
                 if options["exercise"] in numbers or any((each.file, each.student) == (file, student) for each in work):
                     continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactreg.api.files import SUFFIX_OF, make_folder, unique_names, write_output
 from exactreg.api.marking import LEAST_BITS
@@ -17,9 +17,6 @@ from exactreg.explaining.classes import Marked
 from exactreg.explaining.style import Style
 from exactreg.reading.characters import Location
 from exactreg.rendering.spreadsheet import csv_text
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,16 +24,12 @@ from exactreg.checking.quantities import COEFFICIENTS, Quantities, X, Y
 from exactreg.checking.task import DESIGN, WEIGHTS, Task
 from exactreg.errors import InputError
 from exactreg.maths import tree
-from exactreg.maths.tree import Brackets, Matrix, Name, Node, Power, Product, children, items_of, names_in, walk
+from exactreg.maths.tree import Matrix, Name, Node, Power, Product, children, items_of, names_in, walk
 from exactreg.reading.row_operations import TypedCombination
 from exactreg.reading.working import EXAMPLES, Block, Claim, Conclusion, Statement
 
 _FUNCTION_NAMES = ("f", "y", "t", "yhat", "g", "h", "p")
 _TARGET_NAMES = (Name("t"), Name("b"), Name("y"))
-
-
-def _is_vector(node: Node) -> bool:
-    return any(isinstance(part, Matrix) or (isinstance(part, Brackets) and part.items[1:]) for part in walk(node))
 
 
 def _untransposed(node: Node) -> Node:
@@ -122,7 +118,7 @@ class Checker:
                 self.answers.chain(*zip(*stated, strict=True))
         elif (system := self._as_system(claim)) is not None:
             self.eliminations.matrix(system)
-        elif name in self.answers.parameters - own and not names_in(last) and not _is_vector(last):
+        elif name in self.answers.parameters - own and not names_in(last) and not tree.has_vector(last):
             self.beliefs.latest = None  # s = 1 picks a member of the family
         elif self._about_the_model(claim):
             return
@@ -141,7 +137,7 @@ class Checker:
             and not set(names_in(last)) & {*self.task.unknowns, *self.beliefs.parameters}
         ):
             self.named.definition(claim, name)
-        elif _is_vector(last) or _is_vector(first):
+        elif tree.has_vector(last) or tree.has_vector(first):
             self.named.chain("substitution", claim, as_cells(self.beliefs.evaluator()(first)))
         else:
             self.equations.equation(claim)
@@ -155,7 +151,11 @@ class Checker:
             return False
         if numbered:
             self.iterates.iterate(claim, *numbered)
-        elif isinstance(first, Name) and _is_vector(last) and (subscript := re.fullmatch(r"beta_([0-9]+)", first.text)):
+        elif (
+            isinstance(first, Name)
+            and tree.has_vector(last)
+            and (subscript := re.fullmatch(r"beta_([0-9]+)", first.text))
+        ):
             self.iterates.iterate(claim, int(subscript[1]))
         elif self._is_coefficients(first, last) and has_figures(last):
             self.iterates.unnumbered(claim, claim.line < self._last_answer)
@@ -165,7 +165,7 @@ class Checker:
 
     def _about_the_model(self, claim: Claim) -> bool:
         inputs, first = self.task.inputs, claim.sides[0]
-        bare = isinstance(first, Name) and first.text in _FUNCTION_NAMES[:4] and not _is_vector(claim.sides[-1])
+        bare = isinstance(first, Name) and first.text in _FUNCTION_NAMES[:4] and not tree.has_vector(claim.sides[-1])
         name, arguments = (
             (first.text, tuple(map(Name, inputs))) if bare and isinstance(first, Name) else _as_call(first) or ("", ())
         )
@@ -198,7 +198,7 @@ class Checker:
         if first == COEFFICIENTS or (matrix and list(children(matrix)) == list(map(Name, task.unknowns))):
             return True
         if first == Name("x") and "x" not in task.unknowns:
-            return not task.inputs or _is_vector(last)
+            return not task.inputs or tree.has_vector(last)
         if first != Name("b") or "b" in task.unknowns or not task.inputs:
             return False
         # b is the targets in one notation and the coefficients in another.

@@ -193,6 +193,4 @@ class Eliminations:
 
 
 def _is_changed(attempt: Attempt) -> bool:
-    return any(
-        len(row.terms) > 1 or row.terms[0].factor is not UNIT or row.terms[0].index != row.index for row in attempt.rows
-    )
+    return any(row.changed for row in attempt.rows)

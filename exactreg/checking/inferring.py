@@ -65,12 +65,7 @@ def infer(previous: Grid, typed: TypedMatrix) -> Attempt:
     rows = [done[index] for index in sorted(done)]
     attempt = Attempt(typed, previous, rows)
     attempt.check_nothing_lost()
-    changed = [
-        row
-        for row in done.values()
-        if len(row.terms) > 1 or row.terms[0].factor is not UNIT or row.terms[0].index != row.index
-    ]
-    if changed:
+    if changed := [row for row in done.values() if row.changed]:
         operations = [(row.index, [(term.factor.shadow, term.index) for term in row.terms]) for row in changed]
         attempt.remarks.append(Remark("inferred", typed.matrix.lines[0], operations))
     return attempt

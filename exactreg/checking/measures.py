@@ -62,8 +62,7 @@ def measure(name: Node, quantities: Quantities, beta: Sequence[Linear]) -> tuple
     if name == Name("RMSE"):
         return "statistics", as_cells(Evaluator(lambda node: mean if node == name else None)(Call("sqrt", (name,))))
     if isinstance(name, Power):
-        sums = task.normal.design.sums
-        spread = sums[-2][-2] - (sums[-2][-1] ** 2 / sums[-1][-1] if Statistics(minimise(task.normal)).centred else 0)
+        spread = Statistics(minimise(task.normal)).spread
         try:
             return "statistics", ((Linear.of(-(rss / spread) + ONE),),)
         except ZeroDivisionError:

@@ -23,9 +23,7 @@ from exactreg.reading.working import Claim
 
 def has_figures(node: Node) -> bool:
     """Whether a side gives values, and not just a formula in named quantities."""
-    return not names_in(node) or any(
-        isinstance(part, tree.Matrix) or (isinstance(part, tree.Brackets) and part.items[1:]) for part in walk(node)
-    )
+    return not names_in(node) or tree.has_vector(node)
 
 
 class Named:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from exactreg.algebra.matrices import beside, diagonal, identity, multiply, transpose
+from exactreg.algebra.matrices import beside, diagonal, identity, multiply, plus_diagonal, transpose
 from exactreg.arithmetic.evaluating import ball_of
 from exactreg.checking.expressions import (
     Cells,
@@ -32,12 +32,6 @@ X, Y, COEFFICIENTS = Name(DESIGN), Name(TARGET), Name(BETA)
 PINV = Power(X, PLUS)
 _MINUS_ONE = tree.Neg(ONE)
 _NEVER_RENAMED = (DESIGN, BETA, "x", "y", "t", "r", "yhat", "E", "RSS", "MSE", "RMSE", "rank")
-
-
-def _renamed(node: Node, names: Mapping[str, str]) -> Node:
-    if isinstance(node, Name):
-        return Name(names.get(node.text, node.text))
-    return tree.with_children(node, [_renamed(part, names) for part in tree.children(node)])
 
 
 def inverse_name(node: Node) -> Node:
@@ -70,13 +64,10 @@ class Quantities:
                 self._aliases[first.text] = second
                 return tuple(map(self.canonical, sides[1:]))
         found = [self.canonical(side, expand=bool(index)) for index, side in enumerate(sides)]
-        parts = [part for side in found for part in walk(side)]
-        if X in parts:
+        if any(X in walk(side) for side in found):
             return (found[0], *(self._vector(side, False) if side != Name("x") else side for side in found[1:]))
-        if not any(
-            isinstance(part, tree.Matrix) or (isinstance(part, tree.Brackets) and part.items[1:]) for part in parts
-        ):
-            return tuple(_renamed(side, self.task.nicknames) for side in found)
+        if not any(map(tree.has_vector, found)):
+            return tuple(tree.renamed(side, self.task.nicknames) for side in found)
         return tuple(found)
 
     def canonical(self, node: Node, expand: bool = True) -> Node:
@@ -95,7 +86,9 @@ class Quantities:
             case tree.Call("abs", (inner,)) if X in walk(inner):
                 return tree.Call("det", (inner,))
             case tree.Brackets(items):  # among the entries of a vector, w is a parameter
-                return tree.Brackets(tuple(item if X in walk(item) else _renamed(item, {BETA: "w"}) for item in items))
+                return tree.Brackets(
+                    tuple(item if X in walk(item) else tree.renamed(item, {BETA: "w"}) for item in items)
+                )
             case Product(factors):
                 return self._product(factors, expand)
             case tree.Sum(terms) if X in walk(rebuilt):
@@ -172,9 +165,7 @@ class Quantities:
     def normal_matrix(self) -> Grid:
         if self.normal_name is not None:
             return self.grid(self.normal_name)
-        gram = self.grid(self.gram)
-        penalties = self.task.normal.penalties
-        return tuple((*row[:k], row[k] + penalties[k], *row[k + 1 :]) for k, row in enumerate(gram))
+        return plus_diagonal(self.grid(self.gram), self.task.normal.penalties)
 
     @property
     def direct_system(self) -> Grid:

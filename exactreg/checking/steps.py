@@ -50,6 +50,11 @@ class JudgedRow:
     inexact: int
     chopped: bool
 
+    @property
+    def changed(self) -> bool:
+        """Whether it is anything but the row that stood in its place."""
+        return len(self.terms) > 1 or self.terms[0].factor is not UNIT or self.terms[0].index != self.index
+
 
 def combined(terms: Sequence[Term]) -> Row:
     if len(terms) == 1 and terms[0].factor is UNIT:

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from exactreg import limits
 from exactreg.algebra.cases import Conditions, defined_where
-from exactreg.algebra.matrices import augmented, reshaped
-from exactreg.algebra.systems import System
+from exactreg.algebra.matrices import augmented
+from exactreg.algebra.systems import System, scalar_rows
 from exactreg.arithmetic.evaluating import Exact, ball_of
 from exactreg.arithmetic.field import Field
-from exactreg.arithmetic.scalars import Rows, Scalar, Vector, in_one_system
+from exactreg.arithmetic.scalars import Rows, Scalar, Vector
 from exactreg.maths.spelling import name_key
 from exactreg.maths.tree import ONE, Name
 from exactreg.reading.lexer import Vocabulary
@@ -89,9 +89,7 @@ class Task:
         if isinstance(self.problem, Problem):
             design = self.normal.design
             return design.field, augmented(design.rows, design.target)
-        entries = [entry for row in self.problem.rows for entry in row]
-        own_field, scalars = in_one_system(entries, bool(self.problem.symbols), self.conditions.assumptions)
-        return own_field, reshaped(scalars, self.width + 1)
+        return scalar_rows(self.problem.rows, bool(self.problem.symbols), self.conditions)
 
     @property
     def rows(self) -> Rows:

@@ -96,14 +96,10 @@ def summary_rows(work: Sequence[Marked]) -> list[list[object]]:
                 ]
             )
         return rows
-    stages = [
-        stage for stage in STAGES if any(each.tutor and each.tutor.findings.stages[stage] != "missing" for each in work)
-    ]
-    stages = [
-        stage
-        for stage in STAGES
-        if stage in stages or any(each.tutor and stage in (m.stage for m in each.tutor.mistakes) for each in work)
-    ]
+    tutors = [each.tutor for each in work if each.tutor]
+    shown = {stage for tutor in tutors for stage, verdict in tutor.findings.stages.items() if verdict != "missing"}
+    shown |= {mistake.stage for tutor in tutors for mistake in tutor.mistakes}
+    stages = [stage for stage in STAGES if stage in shown]
     rows = [["student", "file", "result", "mistakes", *stages, "note"]]
     for each in work:
         tutor = each.tutor

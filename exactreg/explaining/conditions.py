@@ -11,7 +11,7 @@ from exactreg.document import Block, Line, Paragraph, display
 from exactreg.explaining.figures import Figures
 from exactreg.explaining.words import joined
 from exactreg.maths.building import related
-from exactreg.maths.tree import ZERO, Brackets, Name, Node
+from exactreg.maths.tree import ZERO, Name, Node
 
 
 def _nonzero(expression: object) -> Node:
@@ -58,11 +58,11 @@ def explain_outcome(
     if solutions is None:
         yield Paragraph((*opening, ", there is no solution."))
         return
-    free = [unknowns[index] for index in solutions.free]
+    free = solutions.free_among(unknowns)
     ending = (
         (", there are infinitely many solutions, with ", *joined(free), " free:")
         if free
         else (", there is exactly one solution:",)
     )
     yield Paragraph((*opening, *ending))
-    yield display(figures.equation(name, Brackets(tuple(figures.affine(parts, free) for parts in solutions.values))))
+    yield display(figures.equation(name, figures.members(solutions, unknowns)))

@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
+from exactreg.algebra.solutions import SolutionSet
 from exactreg.arithmetic.evaluating import Exact, tree_of
 from exactreg.arithmetic.factoring import formal_tree
 from exactreg.arithmetic.field import Field, Formal
@@ -19,7 +20,7 @@ from exactreg.explaining.style import Style
 from exactreg.maths import tree
 from exactreg.maths.building import combination, related
 from exactreg.maths.plain import plain
-from exactreg.maths.tree import ONE, ZERO, Matrix, Name, Node, Relation, Rounded
+from exactreg.maths.tree import ONE, ZERO, Brackets, Matrix, Name, Node, Relation, Rounded
 
 BRIEF, USUAL = Rounding(3), Rounding(6)
 # The longest numerator or denominator, in bits, and the longest formula, in characters, that are shown exactly.
@@ -180,6 +181,11 @@ class Figures:
         if not free:
             return self(parts[0])
         return self.linear(parts, (ONE, *free))
+
+    def members(self, solutions: SolutionSet, unknowns: Sequence[Node]) -> Brackets:
+        """The solution as a tuple, in its free unknowns if it has any."""
+        free = solutions.free_among(unknowns)
+        return Brackets(tuple(self.affine(parts, free) for parts in solutions.values))
 
     def linear(self, coefficients: Sequence[Scalar], terms: Sequence[Node]) -> Node:
         return combination(

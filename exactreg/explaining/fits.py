@@ -44,7 +44,7 @@ def _setup_parts(notation: Notation, products: bool = True, normal: bool = True)
 def _elimination(notation: Notation, fit: SolvedFit) -> Iterator[Block]:
     optimum = fit.optimum
     yield from explain_elimination(optimum.elimination, notation.figures, notation.style.detail)
-    free = [notation.unknowns[index] for index in optimum.solutions.free]
+    free = optimum.solutions.free_among(notation.unknowns)
     yield from explain_last_rows(optimum.elimination, None, free, notation.figures)
 
 

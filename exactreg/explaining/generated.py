@@ -24,8 +24,8 @@ def explain_generated(exercises: Sequence[Exercise], seed: int, style: Style) ->
     figures, letter = Figures(style, False), style.letters().coefficients
 
     def answer(exercise: Exercise) -> Brackets:
-        free = [Name(f"{letter}_{index}") for index in exercise.solutions.free]
-        return Brackets(tuple(figures.affine(parts, free) for parts in exercise.solutions.values))
+        unknowns = [Name(f"{letter}_{index}") for index in range(len(exercise.solutions.point))]
+        return figures.members(exercise.solutions, unknowns)
 
     rows = tuple((fmpq(number), typed_points(each), answer(each)) for number, each in enumerate(exercises, 1))
     opening = Paragraph((f"{counted(len(exercises), 'problem')} of degree {exercises[0].degree}, from seed {seed}.",))

@@ -14,7 +14,7 @@ from exactreg.explaining.notation import Notation
 from exactreg.explaining.outcome import function_formulas
 from exactreg.explaining.style import Style
 from exactreg.explaining.systems import SystemWriter
-from exactreg.maths.tree import Brackets, Node
+from exactreg.maths.tree import Node
 from exactreg.regression.routes import PinvRoute
 from exactreg.regression.solving import FitCases, SolvedFit
 
@@ -26,12 +26,10 @@ def _spelt(number: int) -> str:
 
 
 def _answer(solutions: SolutionSet, unknowns: list[Node], numbers: range, figures: Figures) -> dict[str, Node]:
-    free = [unknowns[index] for index in solutions.free]
     values: dict[str, Node] = {}
     for suffix, shown in (("", figures.for_answers()), ("Decimal", figures.all_decimal())):
-        entries = [shown.affine(parts, free) for parts in solutions.values]
-        values[f"Beta{suffix}"] = Brackets(tuple(entries))
-        values |= {f"Beta{_spelt(number)}{suffix}": entry for number, entry in zip(numbers, entries, strict=True)}
+        values[f"Beta{suffix}"] = members = shown.members(solutions, unknowns)
+        values |= {f"Beta{_spelt(number)}{suffix}": entry for number, entry in zip(numbers, members.items, strict=True)}
     return values
 
 
@@ -76,7 +74,7 @@ def macro_values(result: SolvedFit | FitCases | SolvedSystem | SystemCases, styl
     for name, value in scalars.items():
         if value is not None:
             found |= {name: figures.for_answers()(value), f"{name}Decimal": figures.decimal(value)}
-    free = [notation.unknowns[index] for index in result.solutions.free]
+    free = result.solutions.free_among(notation.unknowns)
     for number, at in enumerate(result.problem.predict, 1):
         found[f"Prediction{_spelt(number)}"] = figures.affine(statistics.prediction(at), free)
     return found

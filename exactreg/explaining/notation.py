@@ -43,9 +43,7 @@ class Notation:
 
     def renamed(self, node: Node) -> Node:
         """A formula in the columns, with the input's chosen letter."""
-        if node == Name("x"):
-            return Name(self.letters.input)
-        return tree.with_children(node, [self.renamed(part) for part in tree.children(node)])
+        return tree.renamed(node, {"x": self.letters.input})
 
     @cached_property
     def inputs(self) -> list[Node]:

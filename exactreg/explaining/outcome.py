@@ -27,7 +27,7 @@ _MOST_DEPENDENCES = 4
 
 
 def free_unknowns(notation: Notation, fit: SolvedFit) -> list[Node]:
-    return [notation.unknowns[index] for index in fit.solutions.free]
+    return fit.solutions.free_among(notation.unknowns)
 
 
 def explain_dependence(notation: Notation, fit: SolvedFit) -> Iterator[Block]:

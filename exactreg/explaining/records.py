@@ -107,7 +107,7 @@ class Sources:
     def solutions(self, solutions: SolutionSet | None, unknowns: Sequence[str]) -> Record:
         if solutions is None:
             return {"status": "none", "free": [], "solution": None}
-        free = [unknowns[index] for index in solutions.free]
+        free = solutions.free_among(unknowns)
         values = [self.affine(parts, free) for parts in solutions.values]
         return {"status": status_of(solutions), "free": free, "solution": values}
 
@@ -201,7 +201,7 @@ def _statistics_record(fit: SolvedFit, write: Sources) -> Record:
     statistics, problem = fit.statistics, fit.problem
     points = range(len(problem.data)) if len(problem.data) <= MOST_POINTS_LISTED else None
     errors = statistics.standard_errors
-    free = [unknown_names(problem)[index] for index in fit.solutions.free]
+    free = fit.solutions.free_among(unknown_names(problem))
     return {
         "fitted": points and write.vector(list(map(statistics.fitted, points))),
         "residuals": points and write.vector(list(map(statistics.residual, points))),

@@ -12,7 +12,7 @@ from exactreg.arithmetic.scalars import Scalar, dot
 from exactreg.checking.findings import Findings, Mistake, Remark
 from exactreg.checking.task import Task
 from exactreg.checking.values import is_nil
-from exactreg.document import Block, Line, Paragraph, Table, display, line
+from exactreg.document import Block, Line, Paragraph, Table, display, line, plain_line
 from exactreg.explaining.elimination import row_name
 from exactreg.explaining.figures import Figures, shown_indices
 from exactreg.explaining.records import Record, Sources
@@ -86,10 +86,6 @@ _REMARKS = {
     "point-order": "Your points are in another order than the problem's. That is fine, as you keep to it.",
 }
 _MOST_MISTAKES_SHOWN = 40
-
-
-def plain_text(parts: Line) -> str:
-    return "".join(part if isinstance(part, str) else plain(part) for part in parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -319,7 +315,7 @@ class Tutor:
                 "expected": None if hidden else self._source(mistake.expected),
                 "kind": "hint" if hidden else mistake.kind,
                 "stage": mistake.stage,
-                "message": f"{self.place(mistake)}: {plain_text(self.message(mistake))}",
+                "message": f"{self.place(mistake)}: {plain_line(self.message(mistake))}",
             }
 
         findings = self.findings
@@ -328,6 +324,6 @@ class Tutor:
             "complete": findings.complete,
             "mistakes": list(map(described, self.mistakes)),
             "stages": findings.stages,
-            "remarks": [plain_text(self.remark(remark)) for remark in self.remarks],
-            "summary": f"{(verdict := self.verdict()).lead} {plain_text(verdict.parts)}".strip(),
+            "remarks": [plain_line(self.remark(remark)) for remark in self.remarks],
+            "summary": f"{(verdict := self.verdict()).lead} {plain_line(verdict.parts)}".strip(),
         }

@@ -233,5 +233,4 @@ def key_entry(result: Result, style: Style) -> Inline:
     else:
         figures, unknowns = Figures(style, result.problem.decimal), [Name(name) for name in result.problem.unknowns]
     figures = figures.all_decimal() if figures.letters else figures
-    free = [unknowns[index] for index in result.solutions.free]
-    return Brackets(tuple(figures.affine(parts, free) for parts in result.solutions.values))
+    return figures.members(result.solutions, unknowns)

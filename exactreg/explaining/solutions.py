@@ -26,7 +26,7 @@ def explain_substitution(
         return
     parts = solutions.values
     figures = figures.for_all((*rows, *parts))
-    free = [unknowns[index] for index in solutions.free]
+    free = solutions.free_among(unknowns)
     values = [figures.affine(each, free) for each in parts]
     lines: list[Node] = []
     for position in shown_indices(len(pivots), LARGEST_MATRIX):
@@ -58,8 +58,8 @@ def explain_solutions(
         yield from explain_vector(name, solutions.point, unknowns, figures)
         return
     figures = figures.for_answers().for_all(solutions.values)
-    free = [unknowns[index] for index in solutions.free]
-    members = Brackets(tuple(figures.affine(parts, free) for parts in solutions.values))
+    free = solutions.free_among(unknowns)
+    members = figures.members(solutions, unknowns)
     ranges = Row((*(part for each in free for part in (each, Glyph(", "))),)[:-1])
     condition = related(ranges, "∈", REALS)
     yield say("The solutions form the set" + (", with its numbers rounded," if figures.any_rounded(members) else ""))

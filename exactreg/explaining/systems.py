@@ -81,7 +81,7 @@ class SystemWriter:
     def elimination(self, opening: Paragraph | None = None) -> Iterator[Block]:
         elimination, solutions = self.solved.elimination, self.solved.solutions
         yield from explain_elimination(elimination, self.figures, self.style.detail, opening)
-        free = [self.unknowns[index] for index in solutions.free] if solutions else []
+        free = solutions.free_among(self.unknowns) if solutions else []
         yield from explain_last_rows(elimination, None if solutions else contradiction(elimination), free, self.figures)
 
     def substitution(self) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from exactreg.algebra.matrices import times_vector, transpose
+from exactreg.algebra.matrices import augmented, times_vector, transpose
 from exactreg.algebra.solutions import SolutionSet, back_substitute
 from exactreg.errors import InputError
 from exactreg.generating.chance import Chance
@@ -50,10 +50,7 @@ def _construct(recipe: Recipe, design: Design, chance: Chance, reach: int) -> Ex
     matrices = (design.elimination.start, *(stage.rows for stage in design.elimination.stages))
     if not all(bounds.allow(times_vector(rows, beta)) for rows in matrices):
         return None
-    echelon = tuple(
-        (*row, side)
-        for row, side in zip(design.elimination.echelon, times_vector(design.elimination.echelon, beta), strict=True)
-    )
+    echelon = augmented(design.elimination.echelon, times_vector(design.elimination.echelon, beta))
     solutions = back_substitute(echelon, pivots, recipe.terms)
     return (
         Exercise(points, recipe.degree, solutions)

@@ -6,7 +6,7 @@ Nodes are never changed. They are not frozen only because that would make them t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import chain
@@ -201,3 +201,14 @@ def items_of(node: Node) -> tuple[Node, ...]:
     if isinstance(node, Brackets) or (isinstance(node, Matrix) and 1 in (len(node.rows), len(node.rows[0]))):
         return children(node)
     return (node,)
+
+
+def renamed(node: Node, names: Mapping[str, str]) -> Node:
+    if isinstance(node, Name):
+        return Name(names.get(node.text, node.text))
+    return with_children(node, [renamed(part, names) for part in children(node)])
+
+
+def has_vector(node: Node) -> bool:
+    """Whether a matrix or a tuple stands anywhere in the formula."""
+    return any(isinstance(part, Matrix) or (isinstance(part, Brackets) and part.items[1:]) for part in walk(node))

@@ -121,7 +121,7 @@ def choose(source: Source, x: Any, y: Any, symbols: tuple[str, ...], mentioned: 
     spellings |= {name: chosen.get(index, name) for name, index in known.items() if name not in columns}
     spellings |= {name: name for name in columns}
     columns |= {name: index for name, index in known.items() if name not in columns and index not in chosen}
-    return Choice(tuple(variables), _renamed(formula, spellings), columns, spellings)
+    return Choice(tuple(variables), tree.renamed(formula, spellings), columns, spellings)
 
 
 def _variables(source: Source, inputs: list[int]) -> list[str]:
@@ -132,9 +132,3 @@ def _variables(source: Source, inputs: list[int]) -> list[str]:
     if all(0 < len(name) <= 12 and name != TARGET for name in names) and len(set(names)) == len(names):
         return names
     return [f"x{k}" for k in range(1, len(inputs) + 1)]
-
-
-def _renamed(node: Node, spellings: dict[str, str]) -> Node:
-    if isinstance(node, Name):
-        return Name(spellings.get(node.text, node.text))
-    return tree.with_children(node, [_renamed(part, spellings) for part in tree.children(node)])

@@ -25,6 +25,7 @@ from exactreg.reading.datasets import Dataset, Source
 from exactreg.reading.lexer import Vocabulary
 from exactreg.reading.values import elements, exact_of_node, is_sequence, node_of, nodes_of, value_of
 from exactreg.regression import bases
+from exactreg.regression.design import formulas_of
 from exactreg.regression.problem import LISTED_WEIGHTS, TARGET, Data, Problem, Schedule
 
 Options = Mapping[str, Any]
@@ -240,9 +241,8 @@ def _with_solver(problem: Problem, weights: Node | list[Node] | None, options: O
 def _symbols_used(problem: Problem, declared: tuple[str, ...]) -> tuple[str, ...]:
     if not declared:
         return ()
-    formulas = [*problem.terms, problem.data.target, *([] if problem.weights is None else [problem.weights])]
     values = (problem.ridge, *(value for column in problem.data.columns.values() for value in column))
-    used = {*names_in(*formulas), *(name for value in values for name in parameters_of(value))}
+    used = {*names_in(*formulas_of(problem)), *(name for value in values for name in parameters_of(value))}
     return tuple(name for name in declared if name in used)
 
 

@@ -124,10 +124,14 @@ class Statistics:
         return vanishes(left)
 
     @cached_property
-    def r_squared(self) -> Scalar | None:
+    def spread(self) -> Scalar:
+        """The targets' sum of squares, against which R² measures the fit."""
         (*_, squares, total), (*_, count) = self._sums[-2:]
-        spread = squares - total * total / count if self.centred else squares
-        return None if vanishes(spread) else 1 - self.rss / spread
+        return squares - total * total / count if self.centred else squares
+
+    @cached_property
+    def r_squared(self) -> Scalar | None:
+        return None if vanishes(self.spread) else 1 - self.rss / self.spread
 
     def terms_at(self, at: Sequence[Exact]) -> list[Exact]:
         normal = self.optimum.normal

@@ -9,12 +9,24 @@ from importlib.resources import files
 
 from math_core import LatexError, LatexToMathML
 
-from exactreg.document import Block, Document, Equations, Inline, Line, Paragraph, Plot, Section, Step, Table
+from exactreg.document import (
+    Block,
+    Document,
+    Equations,
+    Inline,
+    Line,
+    Paragraph,
+    Plot,
+    Section,
+    Step,
+    Table,
+    plain_line,
+)
 from exactreg.errors import OutputError, quote
 from exactreg.maths import tree
 from exactreg.maths.tree import Node
 from exactreg.rendering.breaking import Breaker, Piece
-from exactreg.rendering.images import image, plain_line
+from exactreg.rendering.images import image
 from exactreg.rendering.tex_blocks import stacked_matrix
 from exactreg.rendering.tex_maths import Dialect, TexPrinter
 
@@ -122,8 +134,7 @@ class _Html:
 def page(document: Document) -> str:
     html = _Html()
     subtitle = f'<p class="subtitle">{escape(document.subtitle)}</p>\n' if document.subtitle else ""
-    separate = document.blocks and isinstance(document.blocks[0], Section) and document.blocks[0].new_page
-    heading = "" if separate else f"<h1>{html.inline(document.title)}</h1>\n{subtitle}"
+    heading = "" if document.in_separate_pages else f"<h1>{html.inline(document.title)}</h1>\n{subtitle}"
     body = "\n".join(html.blocks(document.blocks, 2))
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'

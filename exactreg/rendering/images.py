@@ -5,8 +5,7 @@ from __future__ import annotations
 import io
 import warnings
 
-from exactreg.document import Line, Plot
-from exactreg.maths.plain import plain
+from exactreg.document import Plot, plain_line
 from exactreg.rendering.palette import with_pens
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
@@ -22,10 +21,6 @@ _NO_DATES = {
     "pdf": {"CreationDate": None},
     "png": {},
 }
-
-
-def plain_line(parts: Line) -> str:
-    return "".join(part if isinstance(part, str) else plain(part) for part in parts)
 
 
 def image(plot: Plot, kind: str) -> bytes:

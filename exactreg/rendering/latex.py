@@ -69,14 +69,13 @@ def article(document: Document) -> str:
         f"\\begin{{center}}\n{{\\Large\\bfseries\\boldmath {tex.inline(document.title)}\\par}}{subtitle}\n"
         f"\\end{{center}}\n"
     )
-    separate = document.blocks and isinstance(document.blocks[0], Section) and document.blocks[0].new_page
     return (
         "\\documentclass[11pt,a4paper]{article}\n\\usepackage[margin=2cm]{geometry}\n"
         + FONTS
         + PLOTS * ("{tikzpicture}" in body)
         + "\\setlength{\\parindent}{0pt}\n\\setlength{\\parskip}{0.9ex}\n\\setlength{\\emergencystretch}{12em}\n"
         + "\\allowdisplaybreaks\n\\raggedbottom\n"
-        + ("\\pagestyle{empty}\n\\begin{document}\n" if separate else "\\begin{document}\n" + heading)
+        + ("\\pagestyle{empty}\n\\begin{document}\n" if document.in_separate_pages else "\\begin{document}\n" + heading)
         + f"{body}\n\\end{{document}}\n"
     )
 
