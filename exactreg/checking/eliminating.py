@@ -142,8 +142,9 @@ class Eliminations:
         findings, width = self.findings, self.task.width
         mistakes = attempt.mistakes() + rounding_mistakes(attempt, width)
         carried = any(value.slipped for row in attempt.rows for k, value in enumerate(row.values) if k not in row.wrong)
+        states_system = fresh and kind == "system" and all(row.copied for row in attempt.rows)
         if fresh and kind == "system":
-            if not _is_changed(attempt):
+            if states_system:
                 self._note_start(mistakes, carried)
             if self._unsolvable:  # it only showed that no exact solution exists
                 findings.mistakes.remove(self._unsolvable)
@@ -154,8 +155,10 @@ class Eliminations:
         if fresh and kind == "direct" and not Belief(attempt.previous).consistent:
             self._unsolvable = Mistake("inconsistent-start", "elimination", attempt.typed.matrix.lines[0])
             mistakes.insert(0, self._unsolvable)
-        if not (fresh and kind == "system" and not _is_changed(attempt)):
+        if not states_system:
             findings.record("elimination", mistakes, carried)
+        elif _is_changed(attempt):  # putting the rows in another order is also a step
+            findings.record("elimination", [], carried)
         findings.remarks += [each for each in attempt.remarks if not mistakes or each.kind != "inferred"]
         if any(row.chopped for row in attempt.rows):
             findings.remark(

@@ -131,7 +131,6 @@ def _goes_further(row: JudgedRow, typed: TypedMatrix) -> bool:
         for each in ([cell.point for cell in cells], [value.shadow for value in row.expected])
     )
     first = next((cell.point for cell in cells if not is_nil(cell.point)), None)
-    untouched = len(row.terms) == 1 and row.terms[0].factor is UNIT
     if len(row.wrong) == 1:
         return (
             first is not None
@@ -143,7 +142,7 @@ def _goes_further(row: JudgedRow, typed: TypedMatrix) -> bool:
     # An operation that clears nothing was more likely misstated than followed by others.
     own = {k for k, value in enumerate(row.terms[0].row) if is_nil(value.shadow)}
     useless = len(row.terms) > 1 and expected_zeros <= own and zeros > own
-    return untouched or (zeros >= expected_zeros and not useless)
+    return row.copied or (zeros >= expected_zeros and not useless)
 
 
 def follow(previous: Grid, operations: Sequence[Stated], typed: TypedMatrix) -> Attempt:

@@ -51,9 +51,13 @@ class JudgedRow:
     chopped: bool
 
     @property
+    def copied(self) -> bool:
+        return len(self.terms) == 1 and self.terms[0].factor is UNIT
+
+    @property
     def changed(self) -> bool:
         """Whether it is anything but the row that stood in its place."""
-        return len(self.terms) > 1 or self.terms[0].factor is not UNIT or self.terms[0].index != self.index
+        return not self.copied or self.terms[0].index != self.index
 
 
 def combined(terms: Sequence[Term]) -> Row:

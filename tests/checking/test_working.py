@@ -325,3 +325,13 @@ def test_mutated_working_gives_a_report_or_an_error(case, edits):
         assert report.text() and report.json()
     except exactreg.Error as error:
         assert str(error)
+
+
+def test_normal_equations_in_another_order_count_as_stated():
+    fit = exactreg.fit(points="(1,3) (2,2) (4,7)")
+    right = exactreg.check("7 21 | 35\n3 7 | 12\nbeta = (1/2, 3/2)", fit, require="normal,gram,moment")
+    assert right.correct
+    assert right.stages["normal"] == "right"
+    slipped = exactreg.check("7 21 | 36\n3 7 | 12", fit, require="normal")
+    assert [(each.stage, each.row, each.column) for each in slipped.mistakes] == [("moment", 1, 3)]
+    assert exactreg.check("1 0 | 1/2\n0 1 | 3/2", fit).stages["normal"] == "missing"
