@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from exactreg.arithmetic.scalars import Rows
 from exactreg.checking.doubting import with_misread_doubted, with_story_as_text
 from exactreg.checking.ledger import Ledger
-from exactreg.checking.mistakes import UNPLACED, MissingStage, Mistake
+from exactreg.checking.mistakes import UNPLACED, MissingStage, Mistake, WrongCoefficient
 from exactreg.checking.remarks import DigitsSpoilt, Doubt, Noticed, Remark
 from exactreg.checking.task import Task
 from exactreg.checking.verdicts import TEXT, Verdict
@@ -129,14 +129,18 @@ def _settled(ledger: Ledger, verdicts: Sequence[tuple[Statement, Verdict]], inde
 
 
 def _with_repeats_carried(verdicts: Sequence[tuple[Statement, Verdict]]) -> list[tuple[Statement, Verdict]]:
-    """A wrong y = 3 that is written again, as in a summary, is the same slip."""
-    found, faulted = list(verdicts), []
+    """A wrong y = 3 that is written again, as in a summary, is the same slip. So is a wrong term of an equation."""
+    found = list(verdicts)
+    faulted: list[object] = []
     for position, (statement, verdict) in enumerate(verdicts):
         if verdict.mistakes and isinstance(statement, Claim):
-            if formulas_in(statement) in faulted:
+            first, *others = verdict.mistakes
+            values = first.values if isinstance(first.fault, WrongCoefficient) and not others else None
+            slip = (first.fault, values.found, values.expected) if values else formulas_in(statement)
+            if slip in faulted:
                 shown = tuple((stage, True) for stage, _ in verdict.shown)
                 found[position] = statement, replace(verdict, mistakes=(), carried=True, shown=shown)
-            faulted.append(formulas_in(statement))
+            faulted.append(slip)
     return found
 
 

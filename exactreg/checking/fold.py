@@ -12,6 +12,7 @@ from exactreg.checking.claims.inference.judging import judge_inference
 from exactreg.checking.claims.iterates import at_any_near_iterate
 from exactreg.checking.claims.mentions import judge_mention
 from exactreg.checking.claims.quantities.described import held_to_its_words
+from exactreg.checking.claims.row_reduction.left_over import with_left_over_compared
 from exactreg.checking.claims.row_reduction.on_equations import with_operations_compared
 from exactreg.checking.claims.row_reduction.operations import judge_operation
 from exactreg.checking.claims.row_reduction.recipes import with_recipes_compared
@@ -20,6 +21,7 @@ from exactreg.checking.claims.slips.slipped_predictions import with_residuals_of
 from exactreg.checking.claims.solving.conclusions import judge_conclusion
 from exactreg.checking.claims.tables.kinds import judge_matrix_or_table, judge_table
 from exactreg.checking.claims.tables.summaries import judge_summary_table
+from exactreg.checking.claims.trial_coefficients import judge_with_trial
 from exactreg.checking.findings import Findings, gathered
 from exactreg.checking.ledger import Judgement, Ledger
 from exactreg.checking.memory import IN_USE
@@ -85,7 +87,7 @@ def step(ledger: Ledger, statement: Statement) -> Judgement:
     """The next ledger, and the verdict on this statement. One that cannot be checked leaves the ledger as it was."""
     ledger = after_model_line(ledger, statement)
     try:
-        after, verdict = _judged_with_curve(ledger, statement)
+        after, verdict = judge_with_trial(ledger, statement, lambda at: _judged_with_curve(at, statement))
     except CannotCheck as why:
         return ledger, unchecked(statement.lines, why)
     except (Singular, NotDefined, ZeroDivisionError):
@@ -132,5 +134,5 @@ def fold(task: Task, statements: Sequence[Statement], most_trouble: float = inf)
             troubled.update([each.line for each in verdict.mistakes], [each.line for each in verdict.doubts])
         if len(troubled) > most_trouble:
             break
-    verdicts = with_recipes_compared(steps, with_operations_compared(steps))
+    verdicts = with_recipes_compared(steps, with_left_over_compared(steps, with_operations_compared(steps)))
     return gathered(ledger, list(zip((each.statement for each in steps), verdicts, strict=True)))

@@ -98,6 +98,17 @@ class CurveSoFar(Struct, frozen=True):
     predicted: frozenset[int] = frozenset()
 
 
+class Trial(Struct, frozen=True):
+    """Coefficients that are only tried, by their positions, and the last `line` that gave or used them.
+
+    Once they are all given, `ledger` has them as its answer.
+    """
+
+    values: Mapping[int, Value]
+    line: int
+    ledger: Ledger | None = None
+
+
 class Ledger(Struct, frozen=True, dict=True):
     """Values are kept as the student wrote them, rounding and slips included, so that later lines can follow them.
 
@@ -126,6 +137,8 @@ class Ledger(Struct, frozen=True, dict=True):
     at: Mapping[str, Polynomial] = field(default_factory=dict)
     at_is_used: bool = False
     target_sought: Polynomial | None = None  # the y for which the student is finding x
+    trial: Trial | None = None
+    is_at_trial: bool = False  # this is the ledger of a trial, and its answer is only tried
     elimination: EliminationSoFar = field(default_factory=EliminationSoFar)
     answer: AnswerSoFar = field(default_factory=AnswerSoFar)
     descent: DescentSoFar = field(default_factory=DescentSoFar)

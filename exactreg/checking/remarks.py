@@ -45,6 +45,7 @@ Remark: TypeAlias = Noticed | InferredOperations | DigitsSpoilt
 
 class Obstacle(Enum):
     UNREADABLE = auto()
+    ABRIDGED = auto()
     MISREAD = auto()
     UNLIKE_A_SLIP = auto()
     ANOTHER_PROBLEM = auto()
@@ -62,6 +63,7 @@ class Obstacle(Enum):
     TOO_HARD = auto()
     NO_SUCH_ROW = auto()
     RESULT_NOT_SHOWN = auto()
+    LEADS_NOWHERE = auto()
     OTHER_INFERENCE = auto()
     OTHER_SCALE = auto()
     NOT_A_CURVE = auto()

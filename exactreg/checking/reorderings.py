@@ -86,6 +86,8 @@ def _column_orders(task: Task, matrices: _Matrices) -> Iterator[_Order]:
         if cells and len(cells) == width and len(cells[0]) in (width, width + 1) and task.fit:
             yield _by_contents([row[:width] for row in cells], tuple(row[:-1] for row in task.start))
     yield tuple(reversed(range(width)))
+    if task.inputs[1:] and task.fit and task.fit.intercept == 0:  # the bias last, as in (w, b)
+        yield (*range(1, width), 0)
 
 
 def _point_order(task: Task, matrices: _Matrices, columns: _Order) -> _Order:

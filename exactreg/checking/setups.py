@@ -12,6 +12,7 @@ from contextlib import suppress
 from itertools import chain, groupby, islice
 from math import inf
 
+from exactreg.checking.claims.trial_coefficients import with_opening_supposed
 from exactreg.checking.findings import Findings, LineStatus, gathered
 from exactreg.checking.fold import fold
 from exactreg.checking.misreadings import misreadings
@@ -143,21 +144,37 @@ def _in_own_letters(task: Task, statements: Sequence[Statement]) -> Findings:
         new = _new_letters(lettering, task.lettering)
         if task.curve and task.curve.is_declared and task.curve.multiplier in new:
             continue
-        is_sound = findings.complete and not findings.mistakes
-        if is_sound and new.isdisjoint(map(unhatted, names_in(*_troubled_formulas(findings)))):
+        if findings.complete and new.isdisjoint(map(unhatted, names_in(*_troubled_formulas(findings)))):
+            continue
+        is_stray = len(new) < task.width and lettering not in restated  # too few letters to name the whole answer
+        if is_stray and findings.complete and _has_letter_for_each(findings):
             continue
         must_do_better = findings.complete and len(_troubled(findings)) <= findings.trouble
         guess = _in_own_order(task.lettered(lettering), statements, findings.trouble - must_do_better)
         # Where the work already has letters that lead to the answer, a new one is not to be faulted.
+        is_sound = findings.complete and not findings.mistakes
         has_letters = is_sound and _supports(findings, set(task.lettering.coefficients) - task.lettering.likely)
         is_wanted = not has_letters or _faulted(guess, new) <= _faulted(findings, new)
+        is_wanted &= not is_stray or set(guess.unchecked) <= set(findings.unchecked)  # or it would only hide a mistake
         is_borne_out = lettering in restated or _supports(guess, new) or not guess.trouble
         if is_wanted and is_borne_out and _rank(guess) < _rank(findings):
             findings = guess
+    findings = _with_coefficients_tried(findings) if findings.mistakes and task.fit else findings
     for own in own_designs(findings, statements) if findings.trouble and task.inputs else ():
         if findings.trouble and _rank(found := _in_own_order(own.task, own.statements)) < _rank(findings):
             findings, statements = replace(found, remarks=(*map(Noticed, own.habits), *found.remarks)), own.statements
     return _with_misreading(findings, statements) if findings.mistakes and task.inputs else findings
+
+
+def _with_coefficients_tried(findings: Findings) -> Findings:
+    """Wrong coefficients at the start were only tried if they are used, and a word or the right answer says so."""
+    if not (opening := with_opening_supposed(findings.task, findings.verdicts)):
+        return findings
+    statements, is_introduced = opening
+    found = fold(findings.task, statements)
+    is_used = any(verdict.is_at_trial for _, verdict in found.verdicts)
+    is_meant = is_used and (is_introduced or found.stages["answer"] == "right")
+    return found if is_meant and found.trouble <= findings.trouble else findings
 
 
 def _most_trials(findings: Findings) -> int:
@@ -184,6 +201,14 @@ def _new_letters(guess: Lettering, stated: Lettering) -> set[str]:
         for name, position in guess.coefficients.items()
         if stated.coefficients.get(name) != position or name in stated.likely - guess.likely
     }
+
+
+def _has_letter_for_each(findings: Findings) -> bool:
+    """Whether every coefficient has a letter, such as m or β₁, that stands in some right part of the solution."""
+    letters = findings.task.lettering.coefficients
+    right = (statement for statement, verdict in findings.verdicts if verdict.is_right and verdict.shown)
+    used = {unhatted(name) for statement in right for name in names_in(*formulas_in(statement))}
+    return len({letters[name] for name in used & letters.keys()}) == findings.task.width
 
 
 def _faulted(findings: Findings, letters: set[str]) -> int:
@@ -277,9 +302,13 @@ def _has_far_fewer_mistakes(findings: Findings, other: Findings) -> bool:
 
 
 def _shows_order(findings: Findings) -> bool:
-    """Coefficients in another order are a wrong answer, unless the working before them has that order too."""
+    """Coefficients in another order are a wrong answer, unless the working before them has that order too.
+
+    In a descent, that working is an earlier iterate.
+    """
     shown = {stage for _, verdict in findings.verdicts for stage, _ in verdict.shown}
-    return bool(shown - {"answer", "substitution", "iterates"})
+    updates = {update for update, _ in findings.ledger.descent.stated if update}
+    return bool(shown - {"answer", "substitution", "iterates"}) or len(updates) > 1
 
 
 def _with_misreading(findings: Findings, statements: Sequence[Statement]) -> Findings:

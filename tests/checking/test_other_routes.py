@@ -1,7 +1,7 @@
 """Routes and habits of other courses: orthogonal polynomials, counted years, assumed means and the like."""
 
 import pytest
-from homework import cases
+from homework import assert_marked, cases
 
 import exactreg
 
@@ -207,3 +207,21 @@ def test_the_equations_of_points_that_the_fit_passes_through_are_no_miscopies_of
 def test_two_wrong_entries_are_not_read_as_one_decimal():
     problem = exactreg.fit(points="(-2,4) (-1,1) (0,0) (1,1)", degree=2)
     assert [each.row for each in exactreg.check("X^T y = (6,7,14)", problem).mistakes] == [2, 3]
+
+
+def test_a_family_may_be_given_for_its_leading_unknowns_alone():
+    assert_marked("(x1, x3) = («-1|1», 2) - (x2, x4)", exactreg.solve("x1 + x2 = -1; x3 + x4 = 2"))
+
+
+def test_sums_of_powers_may_be_numbered():
+    report = exactreg.check("S_1 = 15, S_2 = 55, T_0 = 33, T_1 = 126\nS_3 = 226", LINE)
+    assert report.lines == {1: "right", 2: "unchecked"}
+
+
+def test_the_inputs_may_be_listed_before_the_ones_are_added():
+    working = "X = [1 2; 2 3; 4 1; 5 5]\nA = [1 1 2; 1 2 3; 1 4 1; 1 5 5]"
+    assert exactreg.check(working, exactreg.fit(points="(1,2,3) (2,3,2) (4,1,7) (5,5,1)")).correct is True
+
+
+def test_a_supposition_in_chinese_is_no_mistake():
+    assert not exactreg.check("如果 $b \\perp C(A)$，则 $Pb = 0$。\ny = -1.5 + 2.7x", LINE).mistakes

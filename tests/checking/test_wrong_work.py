@@ -53,3 +53,44 @@ def test_a_name_with_two_meanings_is_corrected_to_the_nearer(typed, meant):
 def test_a_column_operation_is_no_miscopy(second, status):
     problem = exactreg.solve("5 2 | 1; 0 4 | 6; 0 7 | 3", least_squares=True)
     assert exactreg.check(f"A = [5 2; 0 4; 0 7]\nNext:\n{second}", problem).lines[3] == status
+
+
+# Sxy is 8.5, and the covariance of the sample is 17/6.
+@pytest.mark.parametrize(
+    ("line", "correct"),
+    [
+        ("S_xy = 17/6", True),
+        ("S_xy = sum((x - xbar)(y - ybar)) = 17/6", False),
+        ("S_xy = sum((x - xbar)(y - ybar))/(n - 1) = 17/6", True),
+        ("S_xy = sum((x - xbar)(y - ybar))/(n - 1) = 8.5", False),
+    ],
+)
+def test_a_formula_settles_what_its_name_means(line, correct):
+    assert exactreg.check(line, LINE).correct is correct
+
+
+def test_a_miscopied_row_is_one_slip_even_if_its_unknown_is_zero():
+    working = "[1 2 5 1; 0 2 6 4]\n[1 0 -1 -3; 0 1 3 2]\nx3 = 1, x4 = 0\n0x1 + x2 + 3x3 + 7x4 = 0\nx2 + 3x3 + 7x4 = 0"
+    report = exactreg.check(working, exactreg.solve("1 2 5 1 | 0; 0 2 6 4 | 0"))
+    assert [each.line for each in report.mistakes] == [4]
+
+
+def test_a_slip_in_a_column_is_not_taken_for_another_column():
+    table = "| x | y |\n|---|---|\n| 0 | 0 |\n| 4 | 4 |\n| 5 | 1 |"  # 0, 4, 1 is also y²
+    report = exactreg.check(table, exactreg.fit(points="(0,0) (4,2) (5,1)"))
+    assert "Line 4: the entry under y should be 2, not 4." in report.text()
+
+
+@pytest.mark.parametrize(
+    ("matrix", "status"),
+    [
+        (r"1 & 0 \\ 1 & 1 \\ \vdots & \vdots \\ 1 & 3", "text"),
+        (r"1 & 0 \\ 1 & 3 \\ \vdots & \vdots \\ 1 & 3", "unchecked"),
+        (r"1 & 3 & \cdots & 7", "text"),
+        (r"1 & 7 & \cdots & 3", "unchecked"),
+        (r"0.3 \\ \vdots \\ 1.2", "text"),
+    ],
+)
+def test_the_entries_around_dots_must_be_in_their_places(matrix, status):
+    working = rf"$M = \begin{{bmatrix}} {matrix} \end{{bmatrix}}$" + "\ny = 0.7 + 1.7x"
+    assert exactreg.check(working, LINE).lines[1] == status

@@ -27,12 +27,11 @@ from exactreg.checking.numbers.operands import (
     truly_equal,
     varies,
 )
-from exactreg.checking.numbers.polynomials import CONSTANT, Polynomial
-from exactreg.checking.numbers.values import is_nil, same
+from exactreg.checking.numbers.polynomials import Polynomial
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.verdicts import RIGHT, TEXT, Verdict, unchecked
 from exactreg.maths import tree
-from exactreg.maths.tree import ONE, Call, Name, Node, names_in
+from exactreg.maths.tree import Call, Name, Node, names_in
 from exactreg.reading.homework.statements import Side, nodes_of
 from exactreg.structs import Struct, replace
 
@@ -106,7 +105,7 @@ def _as_numbered_iterate(scope: Scope, sides: Sequence[Side], is_update: bool) -
     if not meaning or not isinstance(iterate := meaning.sense, Coefficient) or iterate.update is None:
         return None
     stated, doubts = _usable(scope, sides, keep_all=False)
-    positions = list(range(ledger.task.width)) if iterate.position is None else [iterate.position]
+    positions = iterate.positions(ledger.task.width)
     after, verdict = judge_iterate(scope, stated, positions, iterate.update, is_update) if stated else (ledger, TEXT)
     return ReadClaim(after, verdict + doubts, meaning.sure)
 
@@ -211,17 +210,12 @@ def _has_coefficient(scope: Scope, node: Node) -> bool:
 
 
 def _positions(scope: Scope, entries: Sequence[Polynomial]) -> list[int]:
-    """The coefficient that each entry is, if they are just that: one of them, or all in some order."""
+    """The coefficient that each entry is, if they are just that: one of them, all in some order, or some iterates."""
     unknowns = scope.ledger.task.unknowns
-    is_bare = all(
-        len(each.monomials) == 1
-        and each.monomials[0] in unknowns
-        and same(each[each.monomials[0]].shadow, ONE)
-        and is_nil(each[CONSTANT].shadow)
-        for each in entries
-    )
+    is_bare = all(each.is_variable and each.monomials[0] in unknowns for each in entries)
     positions = [unknowns.index(each.monomials[0]) for each in entries] if is_bare else []
-    return positions if len(set(positions)) == len(positions) in (1, len(unknowns)) else []
+    is_usual = len(positions) in (1, len(unknowns)) or bool(scope.ledger.task.rule)
+    return positions if is_usual and len(set(positions)) == len(positions) else []
 
 
 def _is_explicit(scope: Scope, node: Node) -> bool:

@@ -17,6 +17,7 @@ from exactreg.checking.claims.figures import (
     is_telling,
     states_figures,
 )
+from exactreg.checking.claims.quantities.definitions import as_defined
 from exactreg.checking.claims.quantities.unplaced import judge_figures
 from exactreg.checking.claims.quantities.values import binding
 from exactreg.checking.claims.solving.answers import with_parameters
@@ -83,7 +84,10 @@ def _attempts(ledger: Ledger, sides: Sequence[Side], is_update: bool) -> tuple[l
     # The names of a general formula on the way matter only if no side states figures.
     later = list(filter(states_figures, sides[1:])) or sides[1:]
     singular = None
+    defined = list(as_defined(ledger, sides))
     for scope in readings(ledger, nodes_of([sides[0], *later])):
+        if defined and scope.sense_of(sides[0].node) not in defined:
+            continue
         if attempts and _is_far_fetched(scope, sides[0].node):
             continue
         try:

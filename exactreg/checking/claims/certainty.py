@@ -39,8 +39,8 @@ def _has_sure_names(scope: Scope, subject: Node, value: Operand, is_written_out:
         if meaning is None or not meaning.sure or _is_own_figure(meaning.sense):
             return False
     function, rule = subject.function if isinstance(subject, Call) else "", scope.ledger.task.rule
-    # It may be of one point's loss or of them all. Outside a descent, nothing says at which coefficients it is taken.
-    if is_derivative(subject) and (rule.sequential if rule else not is_written_out):
+    # It may be of one point's loss or of them all. Outside a descent, only a trial says where it is taken.
+    if is_derivative(subject) and (rule.sequential if rule else not (is_written_out or scope.ledger.is_at_trial)):
         return False
     others = (each for name, each in scope.chosen.items() if Name(name) != subject and name != "I")
     unsure = [each.sense for each in others if not each.sure]

@@ -8,6 +8,7 @@ from contextlib import suppress
 from flint import fmpq
 
 from exactreg.checking import mistakes
+from exactreg.checking.claims.abridged import why_unread
 from exactreg.checking.claims.best_reading import judge_best_reading
 from exactreg.checking.claims.figures import is_numeric, is_telling, states_figures
 from exactreg.checking.claims.identities import judge_identity
@@ -137,7 +138,7 @@ def _sets_several_inputs(ledger: Ledger, claim: Claim) -> bool:
 
 def _judged(ledger: Ledger, claim: Claim) -> Judgement:
     unreadable = [side for side in claim.sides if side.node is None and side.has_figures]
-    doubts = unchecked((line for side in unreadable for line in side.lines), CannotCheck(Obstacle.UNREADABLE))
+    doubts = sum((unchecked(side.lines, why_unread(side)) for side in unreadable), TEXT)
     try:
         ledger, verdict = _by_kind(ledger, claim)
     except Singular:

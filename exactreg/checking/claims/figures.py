@@ -10,7 +10,6 @@ from math import inf
 from flint import fmpq
 
 from exactreg.arithmetic.field import Formal
-from exactreg.checking.ledger import Ledger
 from exactreg.checking.mistakes import Mistake
 from exactreg.checking.numbers.evaluating import literal_of
 from exactreg.checking.numbers.polynomials import CONSTANT
@@ -75,12 +74,6 @@ def is_near_miss(mistake: Mistake) -> bool:
     if isinstance(found, Formal) or isinstance(expected, Formal):
         return True
     return bool(abs(near(found) - near(expected)) <= max(_LARGEST_NEAR_MISS * abs(near(expected)), fmpq(1)))
-
-
-def only_restates(ledger: Ledger, side: Side) -> bool:
-    """Whether the side is shortened with dots, and shows no number but those that are known already."""
-    counts = range(ledger.task.height + 1)
-    return side.abridged is not None and all(each in counts or ledger.figures.holds(each) for each in side.abridged)
 
 
 def is_telling(side: Side) -> bool:

@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from flint import fmpq
 
+from exactreg.checking.claims.abridged import only_restates, why_unread
 from exactreg.checking.claims.choosing import judge_claim
-from exactreg.checking.claims.figures import FEW_DIGITS, digits_in, is_numeric, is_telling, only_restates
+from exactreg.checking.claims.figures import FEW_DIGITS, digits_in, is_numeric, is_telling
 from exactreg.checking.claims.quantities.unplaced import judge_figures
 from exactreg.checking.claims.solving.answers import with_parameters
 from exactreg.checking.ledger import Judgement, Ledger
@@ -34,7 +35,7 @@ def judge_mention(ledger: Ledger, mention: Mention) -> Judgement:
     side = mention.side
     if side.node is None:
         is_lost = side.has_figures and not only_restates(ledger, side)
-        return ledger, unchecked(side.lines, CannotCheck(Obstacle.UNREADABLE)) if is_lost else TEXT
+        return ledger, unchecked(side.lines, why_unread(side)) if is_lost else TEXT
     if mention.about[:1] == ("level",) and ledger.task.fit and rational_in(side.node) == 1 - ledger.task.fit.level:
         return ledger, TEXT
     names = [word if meanings_of(ledger, word) else word.lower() for word in mention.about]

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from flint import fmpq
 
-from exactreg.checking.claims.figures import is_numeric, only_restates, states_figures
+from exactreg.checking.claims.abridged import only_restates
+from exactreg.checking.claims.figures import is_numeric, states_figures
 from exactreg.checking.claims.model.functions import names_the_model
 from exactreg.checking.claims.model.implicit_fits import solved_for_target
 from exactreg.checking.ledger import Ledger

@@ -226,7 +226,7 @@ def follow(previous: ValueRows, operations: Sequence[Stated], typed: TypedMatrix
     if _is_another_swap(operations, inferred):
         contradicted = [row for row in differing if inferred.rows[row.index].changed]
     if not contradicted:
-        inferred.remarks.append(Noticed(Habit.UNSTATED_OPERATIONS, lines[differing[0].index]))
+        inferred.remarks[:] = [Noticed(Habit.UNSTATED_OPERATIONS, lines[differing[0].index])]
     for row in contradicted[:1]:
         stated.rows = [row]
         first, *rest = stated.all_mistakes()

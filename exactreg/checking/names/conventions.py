@@ -46,6 +46,9 @@ _FORMULAS: dict[str, tuple[str, ...]] = {
         for stem in ("S", "s", "sigma")
     },
     **{f"{stem}{axis}": _SPREADS[axis * 2] for axis in "xy" for stem in ("SS", "SC")},
+    # The sums of powers that make up the normal equations of a polynomial.
+    **{f"{stem}{power}": (f"sum(x^{power})",) for stem in "Ss" for power in range(9)},
+    **{f"{stem}{power}": (f"sum(x^{power}*y)",) for stem in "Tt" for power in range(5)},
     "SP": _SPREADS["xy"],
     "cov": _averaged(_SPREADS["xy"][0]),
     **{name.replace("_", ""): (*_averaged(_SPREADS[pair][0]), _SPREADS[pair][0]) for name, pair in _MOMENTS.items()},
@@ -62,6 +65,7 @@ _FORMULAS: dict[str, tuple[str, ...]] = {
 }
 COEFFICIENT_STEMS = ("beta", "theta", "w", "b", "a", "c", "alpha", "B", "x")
 VECTOR_NAMES = ("beta", "theta", "w", "xhat", "solution", "answer", "coefficients")
+WEIGHT_NAMES = ("w", "W", "theta", "beta", "weights")  # for the vector that stands beside a bias b
 LIKELY_VECTOR_NAMES = ("x", "b", "c", "a", "X", "B", "W", "alpha", "u", "v", "p", "z", "Theta", "weights")
 SOLUTION_SET_NAMES = ("X", "S", "L", "Sol")
 MODEL_NAMES = ("f", "h", "g", "p", "y", "yhat", "fhat", "Yhat", "Y", "P", "F", "that", "l", "model", "ypred", "phihat")

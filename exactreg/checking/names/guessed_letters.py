@@ -81,8 +81,9 @@ def _as_equation(formulas: list[tree.Node]) -> list[tree.Node]:
 
 
 def _is_like_a_call(node: tree.Node) -> bool:
-    """f(4) is not four times a coefficient f."""
-    return isinstance(node, tree.Product) and [type(each) for each in node.factors] == [Name, tree.Brackets]
+    """f(4) is not four times a coefficient f, and Ax is no product of two coefficients."""
+    kinds = [type(each) for each in node.factors] if isinstance(node, tree.Product) else []
+    return kinds in ([Name, tree.Brackets], [Name, Name])
 
 
 def _alphabetical(name: str) -> tuple[bool, str]:

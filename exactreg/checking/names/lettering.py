@@ -17,13 +17,14 @@ from exactreg.checking.names.conventions import is_letter, unhatted
 from exactreg.checking.names.data_letters import with_data_letters
 from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.names.student_values import student_values
+from exactreg.checking.numbers.chains import typed_matrix
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, single
-from exactreg.checking.numbers.polynomials import CONSTANT, Polynomial
+from exactreg.checking.numbers.polynomials import Polynomial
 from exactreg.checking.numbers.values import is_nil, same
 from exactreg.checking.task import Lettering, Task, in_working
 from exactreg.errors import InputError
 from exactreg.maths import tree
-from exactreg.maths.tree import ONE, ZERO, Name, Node, names_in, ungrouped
+from exactreg.maths.tree import ZERO, Name, Node, names_in, ungrouped
 from exactreg.patterns import regex
 from exactreg.reading.homework.statements import Claim, Mention, Prose, Statement, formulas_in, parts_in
 from exactreg.structs import replace
@@ -45,7 +46,7 @@ def stated_lettering(task: Task, statements: Sequence[Statement]) -> Lettering:
     lettering = with_coded_letters(task, _usual(task, statements), statements)
     for statement in statements if task.inputs else ():
         lettering = _with_model_line(task, _with_arguments(task, lettering, statement), statement)
-    lettering = with_data_letters(task, lettering, statements)
+    lettering = with_data_letters(task, _with_bias(task, lettering, statements), statements)
     for statement in statements if task.inputs and task.width == 2 else ():
         closed = _closed_formula(task.lettered(lettering), statement, lettering.coefficients)
         lettering = (
@@ -179,6 +180,28 @@ def _with_model_line(task: Task, lettering: Lettering, statement: Statement) -> 
     return lettering
 
 
+def _with_bias(task: Task, lettering: Lettering, statements: Sequence[Statement]) -> Lettering:
+    """Beside a w that is one entry short, as in w = (2, 3) and b = 1, the letter b is the intercept."""
+    bias = task.fit.intercept if task.fit and task.width > 1 and task.weights is None else None
+    if bias is None or "b" in lettering.coefficients or not (used := _scalar_names(statements))["b"]:
+        return lettering
+    if task.width == 2:
+        subjects = [each.sides[0].node for each in statements if isinstance(each, Claim)]
+        is_usual = Name("w") in subjects and Name("b") in subjects and used["w"] and not _has_own_letters(lettering)
+        letters = {"b": bias, "w": 1 - bias} if is_usual else {}
+        return replace(lettering, coefficients={**lettering.coefficients, **letters})
+    for statement in statements:
+        match formulas_in(statement) if isinstance(statement, Claim) else []:
+            case [subject, *_, result] if names := [re.split("[_^]", unhatted(name))[0] for name in names_in(subject)]:
+                vector = typed_matrix(result)
+                if names[0] in conventions.WEIGHT_NAMES and vector and len(tree.children(vector)) == task.width - 1:
+                    others = (position for position in range(task.width) if position != bias)
+                    letters = {f"{names[0]}_{number}": position for number, position in enumerate(others, 1)}
+                    coefficients = {**lettering.coefficients, **letters, "b": bias}
+                    return replace(lettering, coefficients=coefficients, likely=lettering.likely - letters.keys())
+    return lettering
+
+
 def _closed_formula(task: Task, statement: Statement, taken: Collection[str] = ()) -> tuple[str, int] | None:
     """b = Sxy/Sxx says that b is the slope, whatever figures follow. This is the letter, and its position."""
     lettering = task.lettering
@@ -246,10 +269,7 @@ def _positions_in_model(
     }
     with suppress(*CANNOT_EVALUATE, InputError):
         found = Basis(plain_scope(Ledger(task)).but(bound=bound), variables).coefficients(formula)
-        is_model = found and all(
-            len(each.monomials) == 1 and is_nil(each[CONSTANT].shadow) and same(each[each.monomials[0]].shadow, ONE)
-            for each in found
-        )
+        is_model = found and all(each.is_variable for each in found)
         positions = {each.monomials[0]: position for position, each in enumerate(found or ())} if is_model else {}
         return positions if set(positions) == set(letters) else None
     return None

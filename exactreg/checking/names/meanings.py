@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from flint import fmpq
 
-from exactreg.algebra.matrices import diagonal, identity
+from exactreg.algebra.matrices import diagonal, identity, transpose
 from exactreg.arithmetic.evaluating import ball_of, parameters_of
 from exactreg.checking.ledger import Ledger
 from exactreg.checking.names import conventions
@@ -38,7 +38,7 @@ from exactreg.quantities.catalogue import everything_computed
 from exactreg.quantities.declaring import Computed, NotDefined
 from exactreg.quantities.equations import DESIGN, MOMENT, TARGETS
 from exactreg.quantities.goodness import FITTED
-from exactreg.structs import Struct
+from exactreg.structs import Struct, replace
 
 
 class Given(Struct, frozen=True):
@@ -56,10 +56,17 @@ class Defined(Struct, frozen=True):
 
 
 class Coefficient(Struct, frozen=True):
-    """One coefficient or, without a `position`, all of them. With `update`, as they are after so many of a descent."""
+    """One coefficient or, without a `position`, all of them. With `update`, as they are after so many of a descent.
+
+    `without` is the position of one that is left out, as the bias is from the w of wᵀx + b.
+    """
 
     position: int | None = None
     update: int | None = None
+    without: int | None = None
+
+    def positions(self, width: int) -> list[int]:
+        return [k for k in range(width) if k != self.without] if self.position is None else [self.position]
 
 
 class Loss(Struct, frozen=True):
@@ -197,6 +204,8 @@ def _standard(task: Task, name: str) -> Iterator[Meaning]:
     """What the name means in the catalogue and by convention."""
     fit, spelling = task.fit, spelling_of(name)
     catalogue = [each for each in _spelt_as(spelling) if each.applies(task.problem)]
+    if (bias := _bias_beside(task, name)) is not None:
+        yield Meaning(Coefficient(without=bias), True)
     if name in conventions.VECTOR_NAMES or unhatted(name) in conventions.VECTOR_NAMES:
         yield Meaning(Coefficient(), True)
     if name == "x" and not task.inputs:
@@ -209,10 +218,19 @@ def _standard(task: Task, name: str) -> Iterator[Meaning]:
     yield from (Meaning(each, False) for each in catalogue if spelling in each.letters)
     if unhatted(name) in conventions.LIKELY_VECTOR_NAMES:
         yield Meaning(Coefficient(), False)
+    if name == "X" and fit and task.inputs[1:] and not fit.symbols:  # the inputs, before any column of ones is added
+        columns = [tuple(map(ball_of, fit.data.columns[each])) for each in task.inputs]
+        yield Meaning(Given(operand_of(transpose(columns))), False)
     if task.inputs == ("x",):
         is_sure = name in conventions.MOMENTS and task.weights is None
         yield from (Meaning(Defined(each, own=False), is_sure) for each in conventions.conventional_formulas(name))
     yield from _given(task, name)
+
+
+def _bias_beside(task: Task, name: str) -> int | None:
+    """The position of the intercept, if the student calls it b and this name may be the vector of the other weights."""
+    position = task.lettering.coefficients.get("b") if unhatted(name) in conventions.WEIGHT_NAMES else None
+    return position if task.fit and task.width > 2 and position == task.fit.intercept else None
 
 
 def losses(task: Task) -> list[Loss]:
@@ -266,8 +284,11 @@ def _derived(ledger: Ledger, name: str) -> Iterator[Meaning]:
     if found := _ITERATE.fullmatch(name):
         for meaning in meanings_of(ledger, found[1]):
             if isinstance(meaning.sense, Coefficient) and task.rule:
-                yield Meaning(Coefficient(meaning.sense.position, int(found[2])), True)
+                yield Meaning(replace(meaning.sense, update=int(found[2])), True)
         yield from () if "_" in found[1] else _derived(ledger, f"{found[1]}_{found[2]}")
+    elif task.rule and name.endswith("'") and name[0] == "w":  # the weights with the bias among them
+        senses = (each.sense for each in meanings_of(ledger, name[:-1]))
+        yield from (Meaning(each, False) for each in senses if isinstance(each, Coefficient) and each.without is None)
     elif found := _PER_POINT.fullmatch(name):
         yield from (each for each in meanings_of(ledger, found[1]) if not isinstance(each.sense, Coefficient | Loss))
     elif found := _NUMBERED.fullmatch(name):
@@ -283,6 +304,8 @@ def _derived(ledger: Ledger, name: str) -> Iterator[Meaning]:
 def _pieces(ledger: Ledger, stem: str, subscript: str) -> Iterator[Meaning]:
     """e₂ is an entry of e or a unit vector, q₂ a column of Q, and r₁₂ an entry of R."""
     digits = subscript.replace(",", "")
+    if ledger.task.rule and (bias := _bias_beside(ledger.task, stem)) is not None:
+        yield Meaning(Coefficient(None, int(digits), bias), False)
     if ledger.task.rule and unhatted(stem) in (*conventions.VECTOR_NAMES, "x"):
         yield Meaning(Coefficient(None, int(digits)), False)
     if ledger.task.fit and stem in ("b", "c", "d") and len(digits) == 1:  # the right side of a normal equation

@@ -39,6 +39,7 @@ def readings(ledger: Ledger, nodes: Iterable[Node]) -> Iterator[Scope]:
             others = [each for each in options.get(name, ()) if each.sense is not quantity]
             is_new = len(others) == len(options.get(name, ()))
             options[name] = [*others, Meaning(quantity, False)] if is_new else options[name]
+    options |= dict(_narrowed(ledger, nodes, options))
     base = plain_scope(ledger)
     groups = list(_read_alike(options))
     ranks = islice(product(*(range(len(each)) for each in groups)), 50 * _MOST_READINGS)
@@ -50,6 +51,21 @@ def readings(ledger: Ledger, nodes: Iterable[Node]) -> Iterator[Scope]:
                 for name, meaning in group[rank].items()
             }
         )
+
+
+def _narrowed(
+    ledger: Ledger, nodes: Sequence[Node], options: Mapping[str, list[Meaning]]
+) -> Iterator[tuple[str, list[Meaning]]]:
+    """Beside Σ, n counts the points and not the features. Beside y, a coefficient b is not the b of Ax = b."""
+    lettering = ledger.task.lettering
+    if "n" in options and any(isinstance(part, Call) and part.function == "sum" for part in _parts(nodes)):
+        yield "n", [each for each in options["n"] if each.sure] or options["n"]
+    if "b" in options and "b" in lettering.coefficients and not lettering.targets.isdisjoint(options):
+        yield "b", [each for each in options["b"] if each.sense is not TARGETS]
+
+
+def _parts(nodes: Sequence[Node]) -> Iterator[Node]:
+    return (part for node in nodes for part in tree.walk(node))
 
 
 def _read_alike(options: Mapping[str, Sequence[Meaning]]) -> Iterator[list[dict[str, Meaning]]]:
@@ -87,7 +103,7 @@ def _with_definitions(ledger: Ledger, nodes: Sequence[Node]) -> list[str]:
 
 def _in_normal_equations(nodes: Sequence[Node]) -> Iterator[tuple[str, Computed]]:
     """In VᵀV and Vᵀf, any capital may be the design matrix, and any small letter the targets."""
-    for part in (part for node in nodes for part in tree.walk(node)):
+    for part in _parts(nodes):
         match part:
             case tree.Product((tree.Power(Name(left), tree.TRANSPOSE), Name(right))) if left.isupper():
                 yield left, DESIGN
@@ -96,7 +112,7 @@ def _in_normal_equations(nodes: Sequence[Node]) -> Iterator[tuple[str, Computed]
 
 def _differentiated(nodes: Sequence[Node]) -> Iterator[str]:
     """The names whose derivatives are taken. Whatever else they may mean, there they are the loss."""
-    for part in (part for node in nodes for part in tree.walk(node)):
+    for part in _parts(nodes):
         if isinstance(part, Call) and part.function in ("gradient", "derivative", "loss"):
             inner = ungrouped(part.arguments[0])
             inner = inner.arguments[0] if isinstance(inner, Call) and inner.function == "loss" else inner

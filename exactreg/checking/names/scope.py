@@ -113,11 +113,11 @@ class Scope(Evaluator, frozen=True, kw_only=True, dict=True):
                     raise CannotCheck(Obstacle.TOO_HARD)
                 inner = self.but(depth=self.depth + 1, open_names=False)
                 return inner.flexibly(formula) if own else inner.but(by_points=False)._in_our_names(formula)
-            case Coefficient(position, update):
+            case Coefficient(_, update):
                 values = self.coefficients or self.known.variables if update is None else self.known.iterate(update)
                 if values is None:
                     raise CannotCheck(Obstacle.NO_VALUE)
-                return column_of(values) if position is None else single(values[position])
+                return column_of(values[k] for k in sense.positions(len(values)))
             case Loss(scale):
                 return single(self._loss() * scale)
             case Piece(whole, positions):

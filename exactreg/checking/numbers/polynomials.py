@@ -48,6 +48,12 @@ class Polynomial:
         return not any(_TIMES in monomial for monomial in self.monomials)
 
     @property
+    def is_variable(self) -> bool:
+        """Whether it is one monomial and no more, with a factor of 1."""
+        monomials = self.monomials
+        return len(monomials) == 1 and is_nil(self[monomials[0]].shadow - 1) and is_nil(self[CONSTANT].shadow)
+
+    @property
     def number(self) -> Value:
         if self.is_constant:
             return self.parts[CONSTANT]

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from exactreg.arithmetic.scalars import Scalar
 from exactreg.checking.numbers.values import same
 from exactreg.checking.remarks import DigitsSpoilt, Doubt, Habit, InferredOperations, Noticed, Obstacle, Remark
 from exactreg.checking.task import Task
@@ -31,6 +36,10 @@ _A_RESULT = "{result}"
 # Each is the reason, and a form that can be checked. {name} stands for the name that is in the way.
 _OBSTACLES = {
     Obstacle.UNREADABLE: f"its maths could not be read. Look for a missing bracket, sign or entry. {_A_RESULT}",
+    Obstacle.ABRIDGED: (
+        "it leaves something out with dots, and the numbers around them are not the expected ones. Look at them again, "
+        "or write it out in full."
+    ),
     Obstacle.NEEDS_POINTS: "it needs the points themselves, and the problem gives only their sums.",
     Obstacle.MISREAD: "it does not fit the rest of the working, which is right. It may mean something else.",
     Obstacle.UNLIKE_A_SLIP: (
@@ -85,6 +94,9 @@ _OBSTACLES = {
     ),
     Obstacle.OTHER_SYSTEM: "its conclusion does not hold for this system. Either it is wrong, or it is about another.",
     Obstacle.NO_SUCH_ROW: "it names a row that the matrix does not have. Write an operation like R2 <- R2 - 5R1.",
+    Obstacle.LEADS_NOWHERE: (
+        "this operation clears no entry, and gives neither the matrix before it nor one after it. Look at it again."
+    ),
     Obstacle.RESULT_NOT_SHOWN: (
         "this operation removes no unknown, and gives none of the equations near it. Look at it again, and write the "
         "equation that it gives."
@@ -97,13 +109,25 @@ def doubt_line(doubt: Doubt, task: Task) -> Line:
     return (_OBSTACLES[doubt.obstacle].format(name=name, result=_RESULT_OF_A_FIT if task.fit else _RESULT_OF_A_SYSTEM),)
 
 
+def _is_one_operation(row: int, terms: Sequence[tuple[Scalar, int]]) -> bool:
+    """Whether it scales the row, adds a multiple of another to it, or does both in whole numbers, as 3R₂ − 2R₁ does."""
+    own = [factor for factor, source in terms if source == row]
+    is_whole = all(isinstance(factor, fmpq) and factor.q == 1 for factor, _ in terms)
+    return bool(own) and (len(terms) == 1 or is_whole or same(own[0], ONE) or same(own[0], -ONE))
+
+
+def _moves(remark: InferredOperations) -> dict[int, int]:
+    """The rows that were only moved, each with the place that it came from."""
+    return {row: terms[0][1] for row, terms in remark.rows if len(terms) == 1 and same(terms[0][0], ONE)}
+
+
 def _operations(remark: InferredOperations, numerals: Numerals) -> list[Node] | None:
     """None if any of them is too involved to be what the student did."""
-    moved = {row: terms[0][1] for row, terms in remark.rows if len(terms) == 1 and same(terms[0][0], ONE)}
+    moved = _moves(remark)
     found: list[Node | None] = []
     for row, terms in remark.rows:
         if row not in moved or moved.get(moved[row]) != row:
-            found.append(operation_made_of(row, terms, numerals))
+            found.append(operation_made_of(row, terms, numerals) if _is_one_operation(row, terms) else None)
         elif row < moved[row]:
             found.append(related(row_name(row), "↔", row_name(moved[row])))
     return None if None in found else [each for each in found if each is not None]
@@ -120,6 +144,8 @@ def remark_line(remark: Remark, numerals: Numerals, hint: bool) -> Line:
             )
             return (opening, "this follows from your figures, but rounding early has spoilt its last digits.", *values)
     operations = _operations(remark, numerals)
+    if operations is None and len(_moves(remark)) == len(remark.rows):
+        return (opening + "no row operation is stated, so this step was read as only moving rows.",)
     if operations is None:
         return (opening + "this matrix skips several row operations. Show each step.",)
     return (opening, "no row operation is stated, so this step was read as ", *joined(operations), ".")

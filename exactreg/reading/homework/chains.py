@@ -189,7 +189,9 @@ def side_of(tokens: Sequence[Token]) -> Side:
     parts = [part for token in tokens for part in (tree.walk(token.value) if token.is_matrix else (token.value,))]
     if "…" in kinds_of(tokens) or [part for part in parts if part is tree.DOTS]:
         numbers = tuple(part for part in parts if isinstance(part, fmpq | Decimal))
-        return Side(None, lines_of(tokens), _has_figures(tokens), numbers)
+        matrices = (token.value for token in tokens if token.is_matrix)
+        shortened = tuple(each for each in matrices if any(entry is tree.DOTS for entry in tree.children(each)))
+        return Side(None, lines_of(tokens), _has_figures(tokens), numbers, shortened)
     node = formula_of(tokens)
     if node is None and all(token.kind in ("NUMBER", "-", "/") for token in tokens) and tokens:
         node = row_of(tokens)  # x = 2 4 6

@@ -20,6 +20,7 @@ class Side(Struct, frozen=True):
 
     `node` is None if it cannot be read. `has_figures` then tells whether it holds more than a general formula would.
     A side that leaves something out with dots has no value either, and `abridged` holds the numbers that it shows.
+    `shortened` holds its matrices with dots in them.
     One that is `in_parameters`, such as k² − 1, has no names but the problem's own symbols, and is no general formula.
     """
 
@@ -27,6 +28,7 @@ class Side(Struct, frozen=True):
     lines: tuple[int, ...]
     has_figures: bool = True
     abridged: tuple[Decimal | fmpq, ...] | None = None
+    shortened: tuple[Matrix, ...] = ()
     in_parameters: bool = False
 
     @property

@@ -6,8 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise, takewhile
 
+from flint import fmpq
+
 from exactreg.maths import tree
 from exactreg.maths.tree import Matrix, ungrouped
+from exactreg.patterns import regex
 from exactreg.reading.homework.bracketed_errors import with_bracketed_errors
 from exactreg.reading.homework.broken_products import with_products_whole
 from exactreg.reading.homework.chains import claims_in, side_of
@@ -58,7 +61,11 @@ from exactreg.reading.homework.tokens import (
 from exactreg.reading.homework.worded_operations import with_worded_operations
 from exactreg.structs import replace
 
-_CONDITIONAL = frozenset("if suppose would expected inconsistent wenn falls si если".split())
+_CONDITIONAL = regex(
+    "(?i)(?:if|suppose|would|expected|inconsistent|initiali[sz]e"
+    "|wenn|falls|si|если|якщо|jika|jeśli|jeżeli|indien|nếu|eğer)$"
+    "|.*(?:如果|假如|假设|假設|もし|만약)|若"  # these languages put no spaces between their words
+)
 _TESTING = frozenset("test tests testing hypothesis hypotheses".split())
 _MOST_WORDS_BEFORE, _MOST_CLAUSES_AFTER = 8, 4
 _LONGEST_NOTE = 60  # in tokens
@@ -125,7 +132,7 @@ def _statements(sentence: Sequence[Token], context: Context) -> Iterator[Stateme
                     yield replace(each, supposed=is_supposing or is_hypothesis, conditional=is_doubtful, about=about)
                 else:
                     yield each
-        is_conditional |= clause[0].kind == WORD and clause[0].value.lower() in _CONDITIONAL
+        is_conditional |= clause[0].kind == WORD and bool(_CONDITIONAL.match(clause[0].value))
         is_conditional &= not isinstance(clause[0].value, Condition)  # what follows is meant, for that case
         is_testing |= clause[0].kind == WORD and clause[0].value.lower() in _TESTING
         before = [*before, *clause][-_MOST_WORDS_BEFORE:]
@@ -193,9 +200,14 @@ def _with_tildes_as_about(clause: Sequence[Token]) -> list[Token]:
 
 
 def _with_arrows_after_steps(clause: Sequence[Token]) -> list[Token]:
-    """A name after a matrix with a bar starts another formula, and so does a matrix after a margin."""
+    """A name after a matrix with a bar starts another formula, and so does a matrix after a margin.
+
+    An equals sign between a row operation and a whole matrix only leads from one to the other.
+    """
     found: list[Token] = []
-    for token in clause:
+    for index, token in enumerate(clause):
+        if _ends_in_operation(found) and _is_whole_matrix(split_at(clause[index:], *RELATIONS, ARROW)[0]):
+            found[-1] = found[-1].turned_into(ARROW)
         last = next((each for each in found[:-3:-1] if each.kind not in CLOSERS), None)
         if (token.name and last and last.is_matrix and last.value.bar is not None and token.line > last.line) or (
             token.is_matrix and last and last.kind == MARGIN
@@ -203,6 +215,21 @@ def _with_arrows_after_steps(clause: Sequence[Token]) -> list[Token]:
             found.append(token.beside(ARROW))
         found.append(token)
     return found
+
+
+def _ends_in_operation(tokens: Sequence[Token]) -> bool:
+    """Whether they end like R₂ − 4R₁ =, with the equals sign."""
+    if not tokens or tokens[-1].kind != "=":
+        return False
+    last = list(takewhile(lambda token: not token.is_matrix and token.kind not in (ARROW, "]"), tokens[-2::-1]))[::-1]
+    return any(token.name[:2] == "R_" for token in last) and bool(operations_in(last))
+
+
+def _is_whole_matrix(tokens: Sequence[Token]) -> bool:
+    """Whether they are one matrix, with more than one row and more than one column."""
+    node = side_of(tokens).node if tokens else None
+    matrix = None if node is None else ungrouped(node)
+    return isinstance(matrix, Matrix) and bool(matrix.rows[1:] and matrix.rows[0][1:])
 
 
 def _has_operations_between_matrices(clause: Sequence[Token]) -> bool:
@@ -262,6 +289,8 @@ def _ends_in_a_name(tokens: Sequence[Token]) -> bool:
 
 def _table(token: Token, known: Collection[str]) -> TypedTable:
     def cell(tokens: Sequence[Token], line: int) -> Cell:
+        # Cells that are typed alike share their tokens, but feedback finds a wrong number's cell by its identity.
+        tokens = [each.turned_into("NUMBER", _copied(each.value)) if each.kind == "NUMBER" else each for each in tokens]
         clauses = [
             each
             for sentence in sentences_of(with_names(with_decimal_commas(tokens), known))
@@ -277,6 +306,10 @@ def _table(token: Token, known: Collection[str]) -> TypedTable:
         line = next((each.line for tokens in row for each in tokens), token.line)
         rows.append(tuple(cell(tokens, line) for tokens in row))
     return TypedTable(tuple(rows))
+
+
+def _copied(number: fmpq | Decimal) -> fmpq | Decimal:
+    return fmpq(number) if isinstance(number, fmpq) else Decimal(str(number))
 
 
 def _with_single_rows_joined(statements: Sequence[Statement], heights: Collection[int]) -> Iterator[Statement]:

@@ -24,3 +24,26 @@ def test_a_leap_is_not_spelt_out():
 def test_an_unknown_name_is_quoted_as_it_looks():
     report = exactreg.check("beta = (0.7, 1.7)\n$\\hat{\\kappa}_2 = 123.4$", LINE)
     assert "it is not clear what “κ̂₂” stands for" in report.to_dict()["lines"][1]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("system", "step", "remark"),
+    [
+        (
+            "17x + y = 19; x + 5y = 11",
+            "[1 0 | 1; 0 1 | 2]",
+            "this matrix skips several row operations. Show each step.",
+        ),
+        ("x + y = 1; 0x = 0; y = 2", "[1 1 | 1; 0 1 | 2]", "this step was read as only moving rows."),
+    ],
+)
+def test_no_operation_is_offered_that_nobody_would_write(system, step, remark):
+    (found,) = exactreg.check(step, exactreg.solve(system)).remarks
+    assert found.endswith(remark)
+
+
+def test_the_triangular_system_of_qr_comes_by_no_row_operation():
+    working = "Q = [3/5 -4/5; 4/5 3/5; 0 0]\nR = [5 10; 0 5]\n[5 10; 0 5] x = [7; -1]"
+    problem = exactreg.solve("3x + 2y = 5; 4x + 11y = 5; 0x = 1", least_squares=True)
+    report = exactreg.check(working, problem)
+    assert (report.correct, report.remarks) == (True, [])

@@ -1,20 +1,44 @@
-"""A letter that the student gives a value of their own is checked by the later claims that work it out."""
+"""Names that the student defines, by a formula or by a value that later claims must bear out."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from exactreg.checking.claims.figures import states_figures
 from exactreg.checking.ledger import Ledger
 from exactreg.checking.mistakes import UNPLACED
-from exactreg.checking.names.meanings import Given, coefficient_position
+from exactreg.checking.names.meanings import Given, Sense, coefficient_position, meanings_of
 from exactreg.checking.names.readings import readings
+from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.numbers.chains import judge_link
-from exactreg.checking.numbers.operands import CANNOT_EVALUATE, is_single
+from exactreg.checking.numbers.operands import CANNOT_EVALUATE, is_single, numbers_in, truly_equal
 from exactreg.checking.verdicts import Verdict
-from exactreg.maths.tree import Name, Node, has_vector, names_in
+from exactreg.maths.tree import Call, Name, Node, has_vector, names_in, walk
 from exactreg.reading.homework.statements import Claim, Side, nodes_of
 from exactreg.structs import replace
+
+_CENTRING = frozenset({"xbar", "ybar", "yhat", "n"})
+_OF_THE_DATA = _CENTRING | {"x", "y"}
+
+
+def as_defined(ledger: Ledger, sides: Sequence[Side]) -> Iterator[Sense]:
+    """The meanings of the first side's name that agree with the sum that it is set equal to.
+
+    Sxy may be a covariance, but not in Sxy = Σ(x − x̄)(y − ȳ) = 3. A bare Σxy settles nothing, as its letters may be
+    deviations.
+    """
+    subject, formula = sides[0].node, sides[1].node if sides[2:] else None
+    if not isinstance(subject, Name) or formula is None or states_figures(sides[1]):
+        return
+    names, scope = {name.removesuffix("_i") for name in names_in(formula)}, plain_scope(ledger)
+    has_sum = any(isinstance(part, Call) and part.function == "sum" for part in walk(formula))
+    if not has_sum or not names <= _OF_THE_DATA or names.isdisjoint(_CENTRING):
+        return
+    for meaning in meanings_of(ledger, subject.text):
+        with suppress(*CANNOT_EVALUATE):
+            if truly_equal(numbers_in(scope.value_of(meaning.sense)), numbers_in(scope.flexibly(formula))):
+                yield meaning.sense
 
 
 def with_unconfirmed(ledger: Ledger, claim: Claim, verdict: Verdict) -> Verdict:

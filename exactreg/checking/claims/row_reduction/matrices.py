@@ -240,7 +240,8 @@ def _accept(ledger: Ledger, reading: _Reading, later: tuple[TypedOperation, ...]
         verdict += unchecked((lines[row.index] for row in aimless), CannotCheck(Obstacle.UNKNOWN_MATRIX))
     if reading.is_hopeless:
         verdict += Verdict(unless_answered=(Mistake(mistakes.InconsistentStart(), "elimination", lines[0]),))
-    remarks = [each for each in attempt.remarks if not found or not isinstance(each, InferredOperations)]
+    is_by_operations = not found and not (reading.fresh and "qr" in ledger.shown)  # Rβ = Qᵀt comes by none
+    remarks = [each for each in attempt.remarks if is_by_operations or not isinstance(each, InferredOperations)]
     remarks += [Noticed(Habit.CHOPPED, lines[row.index]) for row in attempt.rows if row.chopped]
     verdict += remarked(*remarks)
     stepwise = (reading.fresh or state.stepwise) and all(len(row.terms) <= 2 for row in attempt.rows)

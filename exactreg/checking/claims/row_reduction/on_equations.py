@@ -121,7 +121,7 @@ def _applied(start: Sequence[_Row], operations: dict[int, Stated], nearby: Seque
     way = _Way(list(start), set(), set())
     rows = way.rows
     for position, operation in operations.items():
-        if _highest_row(operation) >= len(rows):
+        if highest_row(operation) >= len(rows):
             continue
         if operation.factors is None:
             i, j = operation.targets
@@ -130,7 +130,7 @@ def _applied(start: Sequence[_Row], operations: dict[int, Stated], nearby: Seque
                 way.shown.add(position)
             continue
         sources = [(start if at_once else rows)[index] for index in operation.factors]
-        result = _result(operation, [each.values for each in sources])
+        result = result_of(operation, [each.values for each in sources])
         behind = frozenset({position}).union(*(each.unshown for each in sources))
         if shown := next((row for row in nearby if shows(row, result, _is_sum(operation))), None):
             way.shown.update(behind)
@@ -144,11 +144,11 @@ def _is_sum(operation: Stated) -> bool:
     return len(operation.factors or ()) > 1
 
 
-def _highest_row(operation: Stated) -> int:
+def highest_row(operation: Stated) -> int:
     return max((*operation.targets, *(operation.factors or ())))
 
 
-def _result(operation: Stated, sources: Sequence[ValueRow]) -> ValueRow:
+def result_of(operation: Stated, sources: Sequence[ValueRow]) -> ValueRow:
     factors = (operation.factors or {}).items()
     return combined([Term(factor, row, index) for (index, factor), row in zip(factors, sources, strict=True)])
 
@@ -160,12 +160,12 @@ def _unshown(
     following = around.after[: around.height]
     if any(each.is_wrong for each in following):  # that slip may be why
         return RIGHT if is_purposeful else TEXT, None
-    block = block if block and _highest_row(operation) < len(block) else None
+    block = block if block and highest_row(operation) < len(block) else None
     if operation.factors is None:
         return _another_swap(operation, block, following) if block else TEXT, None
     is_plausible = is_purposeful or _fits_other_rows(operation, around)
     result = _in_its_place(operation, block, following, is_plausible) if block else None
-    if block and result and (mistake := _mislabelled(operation, block, result)):
+    if block and result and (mistake := mislabelled(operation, block, result.row, result.line)):
         return judged("elimination", [mistake]), result
     return RIGHT if is_plausible else unchecked([operation.line], CannotCheck(Obstacle.RESULT_NOT_SHOWN)), None
 
@@ -175,7 +175,7 @@ def _fits_other_rows(operation: Stated, around: _Surroundings) -> bool:
     is_beside = around.after[0].line == operation.line  # a margin may say what is done next to the rows around it
     pool = [*around.before[::-1], *around.after[: around.height * is_beside]]
     for chosen in islice(permutations(pool, len(operation.factors or ())), _MOST_CHOICES_OF_ROWS):
-        result = _result(operation, sources := [each.row for each in chosen])
+        result = result_of(operation, sources := [each.row for each in chosen])
         is_new = not sources[1:] or not any(is_multiple(result, each) for each in sources)
         later = (each.row for each in around.nearby if each.position >= chosen[0].position or sources[1:])
         if is_new and any(shows(row, result, _is_sum(operation)) for row in later):
@@ -208,11 +208,11 @@ def _in_its_place(
     return None if is_plausible else following[0]
 
 
-def _mislabelled(operation: Stated, block: Sequence[ValueRow], result: Written) -> Mistake | None:
+def mislabelled(operation: Stated, block: Sequence[ValueRow], result: ValueRow, line: int) -> Mistake | None:
     """The mistake, if one operation of the same kind gives the result."""
     target = operation.targets[0]
-    cells = tuple(tuple(map(Typed, result.row if k == target else row)) for k, row in enumerate(block))
-    done = infer(tuple(block), TypedMatrix(Matrix((), lines=(result.line,) * len(cells)), cells)).rows[target]
+    cells = tuple(tuple(map(Typed, result if k == target else row)) for k, row in enumerate(block))
+    done = infer(tuple(block), TypedMatrix(Matrix((), lines=(line,) * len(cells)), cells)).rows[target]
     if done.wrong or done.copied or len(done.terms) != len(operation.factors or ()) or done.terms[0].index != target:
         return None
-    return Mistake(MislabelledOperation(operation.line, done.combination), "elimination", result.line, target + 1)
+    return Mistake(MislabelledOperation(operation.line, done.combination), "elimination", line, target + 1)

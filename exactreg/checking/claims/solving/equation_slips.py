@@ -14,7 +14,7 @@ from exactreg.checking.mistakes import Discrepancy, Mistake
 from exactreg.checking.names.student_values import student_values
 from exactreg.checking.numbers.operands import truly_equal
 from exactreg.checking.numbers.polynomials import CONSTANT
-from exactreg.checking.numbers.values import Typed, ValueRow, is_nil, outcome_of, value_rows
+from exactreg.checking.numbers.values import NOUGHT, Typed, ValueRow, is_nil, outcome_of, value_rows
 from exactreg.maths.tree import ONE, Name
 from exactreg.reading.homework.statements import Side
 
@@ -30,11 +30,16 @@ def miscopied(ledger: Ledger, row: ValueRow, sides: Sequence[Side]) -> Mistake |
 
 
 def miscopied_by_luck(ledger: Ledger, row: ValueRow, sides: Sequence[Side]) -> Mistake | None:
-    """The mistake, if a given equation has one wrong coefficient, and holds only because that unknown is 0."""
+    """The mistake, if a copied equation has one wrong coefficient, and holds only because that unknown is 0."""
     given = (*student_values(ledger).system, *(value_rows(ledger.task.rows) if not ledger.shown - {"model"} else ()))
     zeros = [is_nil(value.shadow) for value in row]
-    same_terms = (own for own in given if [is_nil(value.shadow) for value in own] == zeros)
-    return _one_wrong_number(ledger, row, sides, same_terms, "normal" if ledger.task.fit else "elimination")
+    # The last matrix of a homogeneous system may have no right-hand side.
+    latest = [(*own, NOUGHT)[: len(row)] for own in ledger.elimination.matrix or () if len(row) - len(own) in (0, 1)]
+    for rows, stage in ((given, "normal" if ledger.task.fit else "elimination"), (latest, "substitution")):
+        same_terms = (own for own in rows if [is_nil(value.shadow) for value in own] == zeros)
+        if mistake := _one_wrong_number(ledger, row, sides, same_terms, stage):
+            return mistake
+    return None
 
 
 def miscopied_point(ledger: Ledger, row: ValueRow, sides: Sequence[Side]) -> Mistake | None:

@@ -36,7 +36,7 @@ from exactreg.checking.numbers.values import (
 from exactreg.checking.numbers.written import Figures
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.verdicts import RIGHT, TEXT, Verdict, judged, unchecked
-from exactreg.maths.tree import ONE, Brackets, Matrix, Name, names_in
+from exactreg.maths.tree import ONE, Brackets, Matrix, Name, Node, names_in
 from exactreg.reading.homework.statements import Side
 from exactreg.structs import replace
 
@@ -327,6 +327,7 @@ def judge_rows(scope: Scope, sides: Sequence[Side]) -> Judgement:
     columns = [entries_in(scope.symbolic()(side.formula)) for side in sides]
     if len({len(column) for column in columns}) > 1:
         raise CannotCheck(Obstacle.SIZES)
+    is_solved = all(each.is_variable for each in columns[0])  # as (x₁, x₃) = (1 − x₂, 2) is
     for index, entries in enumerate(zip(*columns, strict=True)):
         names = [f"row {index} of side {k}" for k in range(len(sides))]
         lines = [side.lines[index if len(side.lines) == len(columns[0]) else 0] for side in sides]
@@ -335,9 +336,10 @@ def judge_rows(scope: Scope, sides: Sequence[Side]) -> Judgement:
             figures=ledger.figures,
             chosen={name: Meaning(Given(single(entry)), True) for name, entry in zip(names, entries, strict=True)},
         )
-        ledger, own = judge_equation(
-            at, [Side(Brackets((Name(name),)), (line,)) for name, line in zip(names, lines, strict=True)]
-        )
+        nodes: list[Node] = [Brackets((Name(name),)) for name in names]
+        if is_solved:
+            nodes[0] = Name(names[0])
+        ledger, own = judge_equation(at, [Side(node, (line,)) for node, line in zip(nodes, lines, strict=True)])
         verdict += replace(own, mistakes=tuple(_in_row(each, index + 1, names) for each in own.mistakes))
     return ledger, verdict
 

@@ -146,8 +146,11 @@ def _best_match(
     ledger: Ledger, heading: Sequence[Cell], stated: dict[int, list[Side]]
 ) -> tuple[_Column, dict[int, Chain]] | None:
     """What the column holds, and each point's figures judged as that. A guess needs two thirds of them right."""
-    scope, tried = plain_scope(ledger), []
+    scope = plain_scope(ledger)
+    tried: list[tuple[int, _Column, dict[int, Chain]]] = []
     for column in _headed(ledger, heading):
+        if not column.sure and any(each.sure and 3 * count <= len(stated) for count, each, _ in tried):
+            break  # y with a slip in it may happen to be y²
         stage = column.quantity.part if column.quantity else "rss" if ledger.answer.complete else "sums"
         with suppress(*CANNOT_EVALUATE):
             chains, wrong = {}, 0

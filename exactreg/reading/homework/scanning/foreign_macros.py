@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from exactreg.maths.spelling import GREEK
-from exactreg.maths.tree import TRANSPOSE, Name
+from exactreg.maths.tree import TRANSPOSE, ZERO, Name
 from exactreg.patterns import regex
 from exactreg.reading.homework.scanning import spellings
 from exactreg.reading.homework.scanning.context import Notation
@@ -36,6 +36,8 @@ def read_foreign_macro(cursor: Cursor, typed: str) -> None:
         return
     if re.fullmatch(r"\\[bvm]?[A-Za-z]", typed):
         cursor.add("ATOM", Name(typed[-1]))
+    elif typed == r"\0":  # the zero vector
+        cursor.add("NUMBER", ZERO)
     elif cursor.last.kind in RELATIONS and cursor.consume(_SETTINGS_THEN_FIGURES):
         cursor.add(JUNK, True)
     elif (

@@ -52,7 +52,7 @@ def read_number(cursor: Cursor, typed: str) -> None:
         cursor.add("NUMBER", (int(whole + places) + tail) / 10 ** len(places))
         return
     # The point of (1., 2.) ends no sentence, and the dots of 4.083... are no gap in a sum.
-    if trailing := re.compile(r"\.(?=[,)\];]| +[-0-9|])|\.\.\.+|…|\s*\\[lc]?dots").match(text, cursor.position):
+    if trailing := re.compile(r"\.(?= *[,)\];]| +[-0-9|])|\.\.\.+|…|\s*\\[lc]?dots").match(text, cursor.position):
         cursor.position = trailing.end() if (trailing[0] == ".") != ("." in typed) else cursor.position
     if (scale := _SCALE.match(text, cursor.position)) and "e" not in typed.lower() and cursor.takes(Notation.SCALES):
         cursor.position, typed = scale.end(), f"{typed}e{3 if scale['thousand'] else 6}"
