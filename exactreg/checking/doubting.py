@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from flint import arb, fmpq
 
 from exactreg.checking import mistakes
-from exactreg.checking.claims.figures import is_near_miss, is_numeric, is_telling
+from exactreg.checking.claims.figures import is_in_arithmetic, is_near_miss, is_numeric, is_telling
 from exactreg.checking.ledger import Ledger
 from exactreg.checking.mistakes import UNPLACED, Mistake
 from exactreg.checking.numbers.operands import shape_of
@@ -122,7 +122,7 @@ def _is_off_in_last_digits(statement: Statement, verdict: Verdict) -> bool:
             return False
         return bool(abs(found - near(expected)) <= _LARGEST_ROUNDING * abs(found))
 
-    if not verdict.mistakes or not isinstance(statement, Claim) or _is_in_arithmetic(statement, verdict.mistakes[0]):
+    if not verdict.mistakes or not isinstance(statement, Claim) or is_in_arithmetic(statement, verdict.mistakes[0]):
         return False
     return all(each.stage in ("answer", "function") and is_close(each) for each in verdict.mistakes)
 
@@ -199,7 +199,7 @@ def _has_right_side_negated(verdict: Verdict) -> bool:
 def _is_unfounded(claim: Claim, verdict: Verdict, answer: Verdict | None, is_in_story: bool, is_patchy: bool) -> bool:
     """Whether the mistake resembles no slip, and nothing else bears out our reading of its line."""
     first = verdict.mistakes[0]
-    if _is_in_arithmetic(claim, first):
+    if is_in_arithmetic(claim, first):
         return False
     is_loose = first.stage in _LOOSELY_NAMED or isinstance(first.fault, _OF_A_WHOLE_LINE)
     is_of_story = is_in_story and first.stage == "elimination" and not _is_explained(first)
@@ -215,17 +215,8 @@ def _speaks_for_itself(statement: Statement, verdict: Verdict) -> bool:
     """Whether it is wrong arithmetic, or the one slip in a step, whatever else the working is about."""
     first = verdict.mistakes[0]
     if isinstance(statement, Claim):
-        return _is_in_arithmetic(statement, first)
+        return is_in_arithmetic(statement, first)
     return first.stage == "elimination" and not verdict.mistakes[1:]
-
-
-def _is_in_arithmetic(claim: Claim, mistake: Mistake) -> bool:
-    """Whether the wrong figure stands just after a side that is all numbers."""
-    typed = mistake.values.typed if mistake.values else None
-    return any(
-        is_numeric(before.node) and side.node is not None and any(part is typed for part in walk(side.node))
-        for before, side in pairwise(claim.sides)
-    )
 
 
 def _is_explained(mistake: Mistake) -> bool:

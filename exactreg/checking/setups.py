@@ -32,6 +32,7 @@ from exactreg.reading.homework.logarithms import with_plain_logarithms
 from exactreg.reading.homework.scanning.context import Context, Notation, Notations
 from exactreg.reading.homework.scanning.numerals import likely_notations
 from exactreg.reading.homework.scanning.plain_matrices import Shapes
+from exactreg.reading.homework.split_systems import with_halves_joined
 from exactreg.reading.homework.statements import BareMatrix, Claim, Conclusion, Mention, Prose, Statement, formulas_in
 from exactreg.reading.homework.whole_numbers import with_whole_numbers_rounded
 from exactreg.reading.homework.working import read_statements
@@ -54,6 +55,7 @@ def statements_of(
         words |= {name for name in task.fit.data.headings.values() if name.isalpha() and len(name) > 1}
     context = Context(words, hand_in.latex, notations, frozenset(task.parameters if task.case else ()))
     statements = read_statements(hand_in, context, Shapes(heights, (task.width + 1, 2 * task.width)))
+    statements = statements if task.fit else with_halves_joined(statements)
     if task.rounded_from is not None:
         statements = [with_whole_numbers_rounded(each, task.rounded_from) for each in statements]
     return statements, context.in_question

@@ -12,10 +12,11 @@ from exactreg import limits
 from exactreg.algebra.systems import System
 from exactreg.arithmetic.evaluating import exact_formula
 from exactreg.arithmetic.exact import Exact
+from exactreg.checking.claims.figures import is_in_arithmetic
 from exactreg.checking.task import Task
 from exactreg.checking.verdicts import Verdict
 from exactreg.maths.tree import Call, Name, Node, Power, Product, Sum, names_in, walk
-from exactreg.reading.homework.statements import Statement, formulas_in
+from exactreg.reading.homework.statements import Claim, Statement, formulas_in
 from exactreg.regression.data import TARGET
 from exactreg.regression.problem import Problem
 from exactreg.structs import replace
@@ -47,6 +48,8 @@ def rests_on_stand_ins(task: Task, statement: Statement, verdict: Verdict) -> bo
     """Whether a mistake was found in something that only the stand-ins have, such as their residuals."""
     sums = task.fit.data.sums if task.fit else None
     if sums is None or not verdict.mistakes:
+        return False
+    if isinstance(statement, Claim) and all(is_in_arithmetic(statement, each) for each in verdict.mistakes):
         return False
     lacks_yy = sums.yy is None and any(_is_spread_of_y(task, each) for each in formulas_in(statement)[:1])
     return lacks_yy or any(sums.why_not(mistake.stage) for mistake in verdict.mistakes)

@@ -225,3 +225,61 @@ def test_the_inputs_may_be_listed_before_the_ones_are_added():
 
 def test_a_supposition_in_chinese_is_no_mistake():
     assert not exactreg.check("如果 $b \\perp C(A)$，则 $Pb = 0$。\ny = -1.5 + 2.7x", LINE).mistakes
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "A^(1) = [1 2 -1; 0 «-5|-6» 5; 0 -5 4]\nb^(1) = (2, «10|11», 7)",
+        r"$A^{(1)} = \begin{pmatrix} 1&2&-1 \\ 0&-5&«5|6» \\ 0&-5&4 \end{pmatrix}$ and $b^{(1)} = (2, 10, 7)^T$",
+        "E21 = [1 0 0; -2 1 0; 0 0 1]\nE31 = [1 0 0; 0 1 0; -3 0 1]\nE31 E21 A = [1 2 -1; 0 -5 5; 0 -5 «4|3»]",
+    ],
+)
+def test_a_step_may_be_written_with_numbered_matrices(step):
+    assert_marked(f"{step}\nx = 3, y = 1, z = 3", SQUARE)
+
+
+@pytest.mark.parametrize("line", ["R^2 = 72.9/77.2 * 100 = «94.4|92.4»%", "R^2 = 100 * 0.944 = «94.4|92.4»%"])
+def test_a_factor_of_100_makes_a_percentage(line):
+    assert_marked(f"y = -1.5 + 2.7x\n{line}", LINE)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The roots are 9 ± sqrt(61) = 16.81 and 1.19.",
+        "The angle is arctan(2.7) = 69.7°",
+        "log L = -6.584",
+        "The new observation is x = 6, y = 14.",
+        "Without point 1, y = -3.4 + 3.2x.",
+    ],
+)
+def test_what_is_not_about_the_fit_is_left_to_a_person(line):
+    assert exactreg.check(f"y = -1.5 + 2.7x\n{line}", LINE).lines[2] == "unchecked"
+
+
+def test_a_new_point_may_be_a_row_of_the_design():
+    assert_marked("y = -1.5 + 2.7x\nx_new = [1, 10]\nyhat = «25.5|26.5»", LINE)
+
+
+def test_a_prediction_may_repeat_its_point():
+    plane = exactreg.fit(points="(1,0,3) (0,1,4) (1,1,6) (0,0,1)")
+    working = "beta = (1, 2, 3)\nf(1.5, 2.5) = 11.5\nThe predicted value of (1.5, 2.5) is 11.5."
+    assert exactreg.check(working, plane).correct is True
+
+
+def test_a_story_may_list_its_data_as_one_sequence():
+    lagged = exactreg.fit(points="(1,1,2) (2,1,3) (3,2,5) (5,3,8)", basis="x1, x2")
+    assert exactreg.check("Take the sequence $\\{1, 1, 2, 3, 5, 8\\}$.\nbeta = (1, 1)", lagged).correct is True
+
+
+def test_wrong_arithmetic_is_found_when_only_the_sums_are_given():
+    formula = r"\frac{\sum x_i y_i - n \bar x \bar y}{\sum x_i^2 - n \bar x^2}"
+    line = r"$\hat b = " + formula + r" = \frac{126 - 99}{55 - 45} = «2.7|7.2»$"
+    assert_marked(f"{line}\ny = 2.7x - 1.5", exactreg.fit(sums="n=5, x=15, y=33, xx=55, xy=126"))
+
+
+def test_a_program_in_verbatim_is_not_working_and_a_boxed_number_is():
+    program = "\\begin{verbatim}\n>>> xx = np.linspace(0.5, 2.5)\n\\end{verbatim}"
+    box = "Slope: \\begin{tcolorbox}[height=1cm] «2.70|2.90»\n\\end{tcolorbox}"
+    assert_marked(f"\\section{{One}}\n{program}\n{box}\n\n$y = -1.5 + 2.7x$", LINE)

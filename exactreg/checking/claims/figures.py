@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 from math import inf
 
 from flint import fmpq
@@ -17,7 +18,7 @@ from exactreg.checking.numbers.values import near
 from exactreg.maths import tree
 from exactreg.maths.tree import Node, names_in
 from exactreg.reading.homework.mentions import LARGEST_COUNT
-from exactreg.reading.homework.statements import Side
+from exactreg.reading.homework.statements import Claim, Side
 
 _IN_GENERAL_FORMULAS = (0, 1, 2)
 _LARGEST_NEAR_MISS = fmpq(1, 3)  # as a share of the value
@@ -74,6 +75,15 @@ def is_near_miss(mistake: Mistake) -> bool:
     if isinstance(found, Formal) or isinstance(expected, Formal):
         return True
     return bool(abs(near(found) - near(expected)) <= max(_LARGEST_NEAR_MISS * abs(near(expected)), fmpq(1)))
+
+
+def is_in_arithmetic(claim: Claim, mistake: Mistake) -> bool:
+    """Whether the wrong figure stands just after a side that is all numbers."""
+    typed = mistake.values.typed if mistake.values else None
+    return any(
+        is_numeric(before.node) and side.node is not None and any(part is typed for part in tree.walk(side.node))
+        for before, side in pairwise(claim.sides)
+    )
 
 
 def is_telling(side: Side) -> bool:

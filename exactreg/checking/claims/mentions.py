@@ -18,7 +18,7 @@ from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.numbers.evaluating import literal_of, rational_in
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, entries_in, is_single
 from exactreg.checking.numbers.polynomials import CONSTANT
-from exactreg.checking.numbers.values import key_of
+from exactreg.checking.numbers.values import as_rational, key_of
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.verdicts import RIGHT, TEXT, unchecked
 from exactreg.maths import tree
@@ -92,9 +92,15 @@ def _gives_an_unknown(ledger: Ledger, mention: Mention) -> bool:
 
 
 def _only_lists_figures(ledger: Ledger, mention: Mention) -> bool:
-    """As in "we clear the 4, 1, 3 of the first column", which quotes numbers that were seen before."""
-    numbers = map(literal_of, tree.items_of(mention.side.formula))
-    return mention.is_list and all(each is not None and ledger.figures.holds(each) for each in numbers)
+    """As in "we clear the 4, 1, 3 of the first column", which quotes numbers that were seen before.
+
+    A story may list its data as one sequence, and a prediction may repeat its point.
+    """
+    numbers, task = list(map(literal_of, tree.items_of(mention.side.formula))), ledger.task
+    is_sequence = not ledger.shown and bool(task.fit) and len(numbers) > max(task.height, task.width)
+    is_point = bool(numbers[1:]) and [each and as_rational(each) for each in numbers] == list(ledger.inference.point)
+    is_known = all(each is not None and ledger.figures.holds(each) for each in numbers)
+    return is_point or ((mention.is_list or is_sequence) and is_known)
 
 
 def _states_a_result(ledger: Ledger, mention: Mention, is_function: bool) -> bool:

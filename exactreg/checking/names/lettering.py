@@ -206,7 +206,7 @@ def _closed_formula(task: Task, statement: Statement, taken: Collection[str] = (
     """b = Sxy/Sxx says that b is the slope, whatever figures follow. This is the letter, and its position."""
     lettering = task.lettering
     match formulas_in(statement) if isinstance(statement, Claim) and task.width == 2 and not task.rule else []:
-        case [Name(letter), formula, *_] if letter in _LETTERS_OF_A_LINE and len(names_in(formula)) > 1:
+        case [Name(name), formula, *_] if (letter := unhatted(name)) in _LETTERS_OF_A_LINE and names_in(formula)[1:]:
             if letter in (*taken, *lettering.inputs, *lettering.targets, *lettering.coded):
                 return None
             scope = plain_scope(Ledger(task))

@@ -26,6 +26,7 @@ from exactreg.reading.homework.tokens import (
     WIDE,
     WORD,
     Token,
+    bracketed,
     group_end,
     kinds_of,
     lines_of,
@@ -73,13 +74,30 @@ def claims_in(runs: list[list[Token]], tokens: Sequence[Token], before: Sequence
         if len(chain) > 1:
             signs = tuple(sign_before.get(id(run[0]), "=") for run in chain[1:])
             chain[1:] = [_as_rounded(run) if sign == "≈" else run for sign, run in zip(signs, chain[1:], strict=True)]
+            chain = [_as_percentage(run) for run in chain] if chain[-1][-1].kind == "%" else chain
             chain[0] = _with_brackets_as_sum(chain[0], chain[-1])
             yield Claim(tuple(map(side_of, chain)), supposed, update, signs, conditional=is_changed)
 
 
+def _as_percentage(run: list[Token]) -> list[Token]:
+    """In 0.696 × 100 = 69.6%, the factor is 100%."""
+    if len(run) < 3 or "%" in kinds_of(run):
+        return run
+    if run[-2].kind == "*" and run[-1].kind == "NUMBER" and run[-1].value == 100:
+        return [*run, run[-1].beside("%")]
+    if run[0].kind == "NUMBER" and run[0].value == 100 and run[1].kind in ("*", "(", "FRAC"):
+        return [*bracketed(run, run[0]), run[-1].beside("/"), run[0]]
+    return run
+
+
 def _is_an_argument(subject: Sequence[Token]) -> bool:
     """Whether it is the bracket of a function that we do not know, as in cond(AᵀA), and is not a name in brackets."""
-    is_glued = len(subject) > 3 and subject[0].kind == "(" and subject[0].gap == TIGHT
+    is_glued = (
+        len(subject) > 2
+        and not (len(subject) == 3 and subject[1].name)
+        and subject[0].kind == "("
+        and subject[0].gap == TIGHT
+    )
     return is_glued and group_end(subject, 0) == len(subject)
 
 
@@ -160,7 +178,8 @@ def _without_leading_label(run: list[Token]) -> list[Token]:
     """Without the name that is set before an equation, as in II   2x + 5y = 4."""
     is_named = len(run) > 2 and (run[0].name == "I" or row_index(run[0].name) is not None)
     is_apart = is_named and run[1].gap != TIGHT and (run[1].kind in STARTS_VALUE or run[1].gap > run[2].gap)
-    return run[1:] if is_apart and any(token.name for token in run[1:]) else run
+    is_factor = all(token.name[:1].isupper() or token.name == "b" or token.is_matrix for token in run[1:])  # E₂ E₁ A
+    return run[1:] if is_apart and not is_factor and any(token.name for token in run[1:]) else run
 
 
 def _without_label(run: list[Token]) -> list[Token]:

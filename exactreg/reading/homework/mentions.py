@@ -29,9 +29,9 @@ _PLACES = regex(
     r"(?i)^(po[sz]i|pozyc|entr|[eé]l[eé]m|pivot|cell|spot|slot|place|stelle|eintrag|элемент|позиц)|位置|元素|성분"
 )
 _SECTION_AFTER = regex("[节節章절장]")  # Chinese, Japanese and Korean put the word after the number
-_CHANGES = frozenset("twice half double thrice times minus negative square squared root reciprocal".split())
+_CHANGES = frozenset("twice half double thrice times minus negative square squared root reciprocal log".split())
 _CHANGES_WITH_OF = frozenset(
-    "absolute magnitude modulus opposite inverse sum mean average variance deviation log third quarter".split()
+    "absolute magnitude modulus opposite inverse sum mean average variance deviation third quarter".split()
 )
 _SHARE = regex(r"of (?:the )?(?:total |observed )?varia(?:nce|tion|bility)")
 _NAMES_OF_POINTS = frozenset("GMP")

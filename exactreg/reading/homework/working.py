@@ -61,11 +61,13 @@ from exactreg.reading.homework.tokens import (
 from exactreg.reading.homework.worded_operations import with_worded_operations
 from exactreg.structs import replace
 
+# After one of these words, the rest of a sentence may be about other data or other coefficients.
 _CONDITIONAL = regex(
-    "(?i)(?:if|suppose|would|expected|inconsistent|initiali[sz]e"
+    "(?i)(?:if|suppose|would|expected|inconsistent|initiali[sz]e|baseline|without|removing|observation|likelihood"
     "|wenn|falls|si|если|якщо|jika|jeśli|jeżeli|indien|nếu|eğer)$"
     "|.*(?:如果|假如|假设|假設|もし|만약)|若"  # these languages put no spaces between their words
 )
+_PLUS_OR_MINUS = ("±", "∓", r"\pm", r"\mp")
 _TESTING = frozenset("test tests testing hypothesis hypotheses".split())
 _MOST_WORDS_BEFORE, _MOST_CLAUSES_AFTER = 8, 4
 _LONGEST_NOTE = 60  # in tokens
@@ -266,8 +268,11 @@ def _unlinked(tokens: list[Token], before: Sequence[Token], following: Sequence[
     matrix = None if side is None or side.node is None else ungrouped(side.node)
     if side is None:
         yield from claims_in(runs, tokens, before)
-        for later in compared[1:]:  # 0 < RSS = 9 still says what RSS is
-            if later and (later[0].name or later[0].kind in ("FUNC", SIGMA, NORM) or _ends_in_a_name(later)):
+        signs = [token for depth, token in with_depths(tokens) if token.kind == COMPARISON and not depth]
+        for sign, later in zip(signs, compared[1:], strict=True):  # 0 < RSS = 9 still says what RSS is
+            if sign.value in _PLUS_OR_MINUS and split_at(later, *RELATIONS)[1:]:  # 9 ± √61 = 16.8 says nothing of √61
+                yield Mention(replace(side_of(later), node=None))
+            elif later and (later[0].name or later[0].kind in ("FUNC", SIGMA, NORM) or _ends_in_a_name(later)):
                 yield from claims_in([run for run in split_at(later, *RELATIONS) if run], later, before)
     elif isinstance(matrix, Matrix) and tree.children(matrix)[1:]:
         yield BareMatrix(matrix, margin)

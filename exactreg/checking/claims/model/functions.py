@@ -270,9 +270,10 @@ def choosing_input(ledger: Ledger, claim: Claim) -> Ledger | None:
     stem = "x" if stem == "X" and ledger.answer.complete and is_numeric(value) else stem
     inputs, point = ledger.task.inputs, typed_matrix(value) if stem == "x" and value is not None else None
     is_plain = ledger.answer.complete and not claim.sides[2:]
+    if point and is_plain and subject == Name("x_new") and (entries := _after_leading_one(ledger, point)):
+        return _at_inputs(ledger, entries)
     if point and is_plain and 1 < len(children(point)) == len(inputs) != ledger.task.width and not names_in(point):
-        at = map(plain_scope(ledger).but(tolerant=False).scalar, children(point))
-        return replace(ledger, at_is_used=False, at=dict(zip(inputs, at, strict=True)))
+        return _at_inputs(ledger, children(point))
     if (
         stem not in ledger.task.lettering.inputs
         or value is None
@@ -293,6 +294,18 @@ def choosing_input(ledger: Ledger, claim: Claim) -> Ledger | None:
         at_is_used=False,
         at={**ledger.at, ledger.task.lettering.inputs[stem]: plain_scope(ledger).but(tolerant=False).scalar(value)},
     )
+
+
+def _after_leading_one(ledger: Ledger, row: tree.Matrix) -> Sequence[Node]:
+    """The inputs in x_new = (1, 5), which is a row of the design matrix. There are none if it is something else."""
+    task, (first, *rest) = ledger.task, children(row)
+    is_plain = task.fit is not None and task.fit.terms == (tree.ONE, *map(Name, task.inputs))
+    return rest if is_plain and first == 1 and len(rest) == len(task.inputs) and not names_in(row) else ()
+
+
+def _at_inputs(ledger: Ledger, values: Sequence[Node]) -> Ledger:
+    at = map(plain_scope(ledger).but(tolerant=False).scalar, values)
+    return replace(ledger, at_is_used=False, at=dict(zip(ledger.task.inputs, at, strict=True)))
 
 
 def _points_meant(ledger: Ledger, sides: Sequence[Side]) -> Iterator[tuple[Sequence[Polynomial], bool]]:

@@ -29,7 +29,8 @@ def with_left_over_compared(steps: Sequence[Step], verdicts: Sequence[Verdict]) 
     for at, end in pairwise([*matrices, len(steps)]):
         state, following = steps[at].after.elimination, steps[end].after.elimination.matrix if steps[end:] else None
         is_open = following is None or any(map(_says_more_was_done, found[end].remarks))
-        if not is_open or not state.matrix or not state.before or not found[at].is_right:
+        is_unstated = any(isinstance(each, InferredOperations) for each in found[at].remarks)
+        if not (is_open or is_unstated) or not state.matrix or not state.before or not found[at].is_right:
             continue
         rows, is_explained = list(state.matrix), False
         for position, operation in _operations(steps, at, end, len(rows)):
@@ -39,7 +40,7 @@ def with_left_over_compared(steps: Sequence[Step], verdicts: Sequence[Verdict]) 
                 is_explained = True
             elif has_purpose(result, sources) or any(shows(row, result, bool(sources[1:])) for row in following or ()):
                 rows[operation.targets[0]] = result
-            elif found[position].is_right:
+            elif is_open and found[position].is_right:
                 found[position] += _fault_in(operation, steps[at])
                 is_explained = True
         if is_explained:
@@ -75,7 +76,8 @@ def _explains(operation: Stated, before: ValueRows, matrix: ValueRows) -> bool:
     if len(versions) != len(operation.factors or ()) or len(versions) > 3:
         return True
     results = (result_of(operation, sources) for sources in product(*versions))
-    return any(shows(row, result, len(versions) > 1) for result in results for row in matrix)
+    changed = [row for row in matrix if not any(shows(row, old, is_sum=False) for old in before)]
+    return any(shows(row, result, len(versions) > 1) for result in results for row in changed)
 
 
 def _fault_in(operation: Stated, step: Step) -> Verdict:

@@ -18,8 +18,15 @@ _NOT_WORKING = regex(rf"\\begin\{{({_DRAWINGS})\*?\}}.*?(?:\\end\{{\1\*?\}}|(?P<
 _R_CHUNK = regex(r"^<<.*>>=.*\n(?:(?!<<|@).*\n)*+@", re.MULTILINE)  # of knitr and Sweave
 _FENCED = regex(r"^[ \t>]*(```++|~~~++)[ \t]*+(.*+)\n((?s:.*?))^[ \t>]*\1.*$", re.MULTILINE)
 _CODE = regex(
-    r"\bimport \w|\bnp\.|\bprint ?\(|\bplt\.|^[ \t]*(def \w+\(|for [\w, ()*]{1,80} in ).*:$|^>>|\blm\(|(?:=|<-) ?c\(",
+    r"\bimport \w|\bnp\.|\bprint ?\(|\bplt\.|^[ \t]*(def \w+\(|for [\w, ()*]{1,80} in ).*:$|^>>|\blm\(|(?:=|<-) ?c\("
+    r"|^--> ?\w|\b(?:linspace|plot)\(",
     re.MULTILINE,
+)
+_VERBATIM = regex(r"\\begin\{([vV]erbatim)\}(.*?)\\end\{\1\}", re.DOTALL)
+# An answer box, or a solution, that holds just a number.
+_BOXED_NUMBER = regex(
+    r"(?P<opening>\\begin\{(?P<box>\w*(?:box|frame|answer|solution|soln)\w*)\}(?:\[[^][]*\])?\s*)"
+    r"(?P<number>-?[0-9][0-9.,/]*)(?P<rest>\s*)\\end\{(?P=box)\}"
 )
 _PROGRAM = regex(
     r"\.?(i?python3?|py|pycon|r|julia|jl|matlab|octave|sage|maple|mathematica|c|cpp|java|javascript|js|ts|go|rust|sql"
@@ -166,6 +173,8 @@ def cleaned(text: str, latex: bool) -> str:
     if latex:
         text = _blanked(_R_CHUNK, text)
         text = _blanked(_PREAMBLE, expanded(_LATEX_COMMENT.sub(lambda found: found[1] or "", text)))
+        text = _VERBATIM.sub(lambda block: only_line_breaks(block[0]) if _CODE.search(block[2]) else block[0], text)
+        text = _BOXED_NUMBER.sub(lambda box: f"{only_line_breaks(box['opening'])}${box['number']}${box['rest']}", text)
         return _blanked(_NOT_WORKING, _with_environments(_blanked(_SETTINGS, _blanked(_STYLE, text))))
     text = _blanked(_HIDDEN, _blanked(_FRONT_MATTER, _FENCED.sub(_unfenced, text)))
     text = re.sub(

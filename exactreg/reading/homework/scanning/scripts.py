@@ -103,7 +103,9 @@ def read_caret(cursor: Cursor) -> None:
         cursor.rename(lambda name: accented(name, "hat"))
     elif cursor.follows(r"\s*[{\\]") or (cursor.in_maths and not cursor.follows(r"\s*[-(]|[0-9]{2}")):
         _add_superscript(cursor, cursor.raw_argument(), start)
-    elif plain and ("(" not in plain[0] or re.match(r"w|beta|theta|[bJE]$|.*_i$", cursor.last.name) or "i" in plain[0]):
+    elif plain and (
+        "(" not in plain[0] or re.match(r"w|beta|theta|[AbJE]$|.*_i$", cursor.last.name) or "i" in plain[0]
+    ):
         cursor.position = plain.end()
         _add_superscript(cursor, plain[0], start)
     elif cursor.last.kind != SIGMA:
