@@ -39,6 +39,7 @@ from exactreg.reading.homework.working import read_statements
 from exactreg.structs import replace
 
 _MOST_TROUBLE_IN_TRIALS = 400
+_SLACK_IN_TROUBLE = 2  # lines, which other letters might yet put right
 
 
 def statements_of(
@@ -76,6 +77,8 @@ def check_working(hand_in: HandIn, task: Task) -> Findings:
             continue
         is_open = findings.trouble and notation in in_question and not in_question[notation] <= _confirmed(findings)
         if is_open and (others := statements_of(hand_in, task, chosen ^ {notation})[0]) != statements:
+            if _is_far_worse(findings, statements, others):
+                continue
             other = _in_own_logarithms(task, others)
             hides_mistakes = len(other.unchecked) > len(findings.unchecked)  # by making their lines unreadable
             hides_mistakes &= notation is not Notation.HUNDREDTHS  # which leaves every line as readable as it was
@@ -93,6 +96,14 @@ def check_working(hand_in: HandIn, task: Task) -> Findings:
         for number, parts in groupby(hand_in.lines, lambda each: each.number)
     }
     return replace(findings, lines={number: findings.lines.get(number, "text") for number in typed}, source=source)
+
+
+def _is_far_worse(findings: Findings, statements: Sequence[Statement], others: Sequence[Statement]) -> bool:
+    """Whether another reading of the text spoils work that reaches its answer. No other letters are then tried."""
+    is_as_read = [statement for statement, _ in findings.verdicts] == statements  # a curve's, for one, are reworded
+    if not findings.complete or not is_as_read or findings.task.case:
+        return False
+    return len(fold(findings.task, others, findings.trouble + _SLACK_IN_TROUBLE).verdicts) < len(others)
 
 
 def _wrong_sizes(findings: Findings) -> int:
@@ -259,10 +270,8 @@ def _in_own_order(task: Task, statements: Sequence[Statement], most_trouble: flo
 
 
 def _may_rest_on_order(findings: Findings) -> bool:
-    """Whether anything up to the last troubled statement puts terms or points in an order. Lone figures do not."""
-    verdicts = list(findings.verdicts)
-    while not (verdicts[-1][1].mistakes or verdicts[-1][1].doubts):
-        verdicts.pop()
+    """Whether a troubled statement puts terms or points in an order. Lone figures do not."""
+    verdicts = [(statement, verdict) for statement, verdict in findings.verdicts if verdict.mistakes or verdict.doubts]
     return any(
         not isinstance(statement, Claim | Mention | Prose | Conclusion)
         or {"normal", "elimination", "substitution"} & dict(verdict.shown).keys()

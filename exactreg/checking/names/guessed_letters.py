@@ -8,7 +8,7 @@ from itertools import islice, permutations
 
 from exactreg.checking.names import conventions
 from exactreg.checking.names.conventions import is_letter
-from exactreg.checking.names.lettering import bare_letter
+from exactreg.checking.names.lettering import bare_letter, scalar_names
 from exactreg.checking.numbers.chains import typed_matrix
 from exactreg.checking.task import Lettering, Task
 from exactreg.maths import tree
@@ -23,9 +23,11 @@ def guessed_letterings(task: Task, statements: Sequence[Statement]) -> Iterator[
     lettering, width = task.lettering, task.width
     groups: list[tuple[str, ...]] = []
     counts: Counter[str] = Counter()
+    vectors = set(conventions.WEIGHT_NAMES) - scalar_names(statements).keys()
 
     def is_new(name: str) -> bool:
         is_taken = name in (*lettering.inputs, *task.parameters, *conventions.COUNT_NAMES[:2])
+        is_taken |= name in vectors
         is_taken |= name[-2:].isdecimal()  # a₂₁ is an entry of a matrix
         return is_letter(name) and not is_taken and (name not in lettering.coefficients or name in lettering.likely)
 

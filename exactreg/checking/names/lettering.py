@@ -82,7 +82,7 @@ def _restated(task: Task, statement: Statement) -> Lettering:
     return replace(lettering, coefficients={**lettering.coefficients, **others, letter: position})
 
 
-def _scalar_names(statements: Sequence[Statement]) -> Counter[str]:
+def scalar_names(statements: Sequence[Statement]) -> Counter[str]:
     """How often each name is used, leaving out those that are given a whole vector as their value."""
     names: list[str] = []
     vectors = set()
@@ -105,7 +105,7 @@ def _numbered_letters(stem: str, *numbers: int) -> Mapping[str, int]:
 
 
 def _usual(task: Task, statements: Sequence[Statement]) -> Lettering:
-    used = _scalar_names(statements)
+    used = scalar_names(statements)
     numbers = list(task.fit.numbering if task.fit and not task.fit.unknowns else range(1, task.width + 1))
     coefficients: dict[str, int] = {}
     likely: set[str] = set()
@@ -183,7 +183,7 @@ def _with_model_line(task: Task, lettering: Lettering, statement: Statement) -> 
 def _with_bias(task: Task, lettering: Lettering, statements: Sequence[Statement]) -> Lettering:
     """Beside a w that is one entry short, as in w = (2, 3) and b = 1, the letter b is the intercept."""
     bias = task.fit.intercept if task.fit and task.width > 1 and task.weights is None else None
-    if bias is None or "b" in lettering.coefficients or not (used := _scalar_names(statements))["b"]:
+    if bias is None or "b" in lettering.coefficients or not (used := scalar_names(statements))["b"]:
         return lettering
     if task.width == 2:
         subjects = [each.sides[0].node for each in statements if isinstance(each, Claim)]

@@ -280,7 +280,7 @@ def _gradient(scope: Scope, arguments: tuple[Node, ...]) -> Operand:
         values = entries_in(scope(tree.Brackets(function.arguments[1:])))
         at = scope.but(coefficients=values) if scope.coefficients and len(values) == task.width else scope
         function = function.arguments[0]
-    loss = scope.symbolic().but(by_points=False).scalar(function)
+    loss = _in_unknowns(scope, function)
     is_second = is_derivative(function)
     if loss.is_linear and not is_second:
         raise CannotCheck(Obstacle.NO_VALUE)
@@ -291,6 +291,18 @@ def _gradient(scope: Scope, arguments: tuple[Node, ...]) -> Operand:
         if len(names) != len(entries_in(variable)):
             raise CannotCheck(Obstacle.UNKNOWN_NAME, names_in(arguments[1])[0])
     return at.value_of(Given(column_of(loss.derivative(name) for name in names)))
+
+
+def _in_unknowns(scope: Scope, loss: Node) -> Polynomial:
+    """The loss as a polynomial in the unknowns. It is kept, since judging one derivative asks for it many times."""
+    symbolic = scope.symbolic().but(by_points=False)
+    if scope.bound or not isinstance(loss, Name):
+        return symbolic.scalar(loss)
+    key = _in_unknowns, loss, *scope.chosen.items(), scope.tolerant, scope.without_slips, scope.open_names
+    if key not in scope.ledger.memo:
+        scope.ledger.memo[key] = symbolic.scalar(loss)
+    found: Polynomial = scope.ledger.memo[key]
+    return found
 
 
 def _standard_error(scope: Scope, arguments: tuple[Node, ...]) -> Operand:

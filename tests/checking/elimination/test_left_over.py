@@ -28,6 +28,10 @@ def test_a_step_that_is_explained_afterwards_is_not_called_unstated():
     assert exactreg.check(f"{STEP}\nR2 <- R2 - 4R1", SYSTEM).remarks == []
 
 
+def test_a_change_of_sign_may_be_explained_afterwards():
+    assert exactreg.check("[1 2 | 3; 4 5 | 6]\n[-1 -2 | -3; 4 5 | 6] using R1 <- (-1)R1", SYSTEM).correct is True
+
+
 def test_an_operation_with_no_purpose_is_not_passed():
     working = "[1 2 | 3; 4 5 | 6]\nR2 <- R2 - 4R1\n[1 2 | 3; 0 -3 | -6]\nR1 <- R1 + 5R2"
     assert exactreg.check(working, SYSTEM).lines[4] == "unchecked"

@@ -5,7 +5,7 @@ Such an operation may explain the step before it, or start the next. One that do
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise, product
 
@@ -13,7 +13,7 @@ from exactreg.checking.claims.row_reduction.on_equations import highest_row, mis
 from exactreg.checking.claims.row_reduction.operations import stated_operation
 from exactreg.checking.claims.row_reduction.written import Step, has_purpose, shows
 from exactreg.checking.elimination.stated import Stated
-from exactreg.checking.numbers.values import ValueRows
+from exactreg.checking.numbers.values import ValueRow, ValueRows, key_of
 from exactreg.checking.remarks import CannotCheck, Habit, InferredOperations, Noticed, Obstacle
 from exactreg.checking.verdicts import RIGHT, Verdict, judged, unchecked
 from exactreg.reading.homework.statements import TypedCombination
@@ -76,8 +76,13 @@ def _explains(operation: Stated, before: ValueRows, matrix: ValueRows) -> bool:
     if len(versions) != len(operation.factors or ()) or len(versions) > 3:
         return True
     results = (result_of(operation, sources) for sources in product(*versions))
-    changed = [row for row in matrix if not any(shows(row, old, is_sum=False) for old in before)]
+    old = set(map(_as_key, before))
+    changed = [row for row in matrix if _as_key(row) not in old]
     return any(shows(row, result, len(versions) > 1) for result in results for row in changed)
+
+
+def _as_key(row: ValueRow) -> Hashable:
+    return tuple(key_of(value.shadow) for value in row)
 
 
 def _fault_in(operation: Stated, step: Step) -> Verdict:

@@ -189,7 +189,7 @@ def _draw_maths(cursor: Cursor, typed: str, name: str) -> None:
         cursor.add(WORD, "ℝ" if name == "R" else "∅")
     elif cursor.in_maths and name.isalpha() and cursor.follows(_OPERATIONS_AS_ARGUMENT):
         _labelled(cursor, cursor.argument(), [cursor.token(ARROW)])
-    elif cursor.in_maths and name.isalpha():
+    elif cursor.in_maths and (name.isalpha() or name == "0"):
         read_foreign_macro(cursor, typed)
     else:
         cursor.consume(_OPTIONS if name.isalpha() else "")
