@@ -46,6 +46,7 @@ Remark: TypeAlias = Noticed | InferredOperations | DigitsSpoilt
 class Obstacle(Enum):
     UNREADABLE = auto()
     ABRIDGED = auto()
+    SUPPOSED = auto()
     MISREAD = auto()
     UNLIKE_A_SLIP = auto()
     ANOTHER_PROBLEM = auto()

@@ -70,7 +70,7 @@ RSS = Quantity(
     "rss",
     lambda known, residuals: known.inner(residuals, residuals),
     (RESIDUALS,),
-    spellings=("RSS", "SSE", "SSR", "SSres", "SSresidual", "SSerror", "SCE", "SCR", "SQE", "SQR", "JKG"),
+    spellings=("RSS", "SSE", "SSR", "SSres", "SSRes", "SSresidual", "SSerror", "SCE", "SCR", "SQE", "SQR", "JKG"),
     letters=("ESS",),
     shortcut=lambda fit: fit.statistics.rss,
 )
@@ -107,7 +107,7 @@ RESIDUAL_VARIANCE = Intermediate(
     "statistics",
     lambda known, rss: known.ratio(rss, fmpq(max(known.truth.freedom, 0))),
     (RSS,),
-    spellings=("MSE", "MSres", "MSerror", "MSR"),
+    spellings=("MSE", "MSres", "MSRes", "MSerror", "MSR"),
     letters=("s^2", "sigmahat^2", "sigma^2", "se^2"),
 )
 RESIDUAL_SD = Quantity(

@@ -17,7 +17,6 @@ from exactreg.checking.claims.model import functions
 from exactreg.checking.claims.model.implicit_fits import judge_by_coefficients, judge_either_line, judge_residual
 from exactreg.checking.claims.model.inverse_predictions import judge_input_found, judge_target_sought
 from exactreg.checking.claims.preparing import prepared
-from exactreg.checking.claims.quantities.definitions import with_unconfirmed
 from exactreg.checking.claims.row_reduction.matrices import judge_matrix
 from exactreg.checking.claims.row_reduction.matrix_forms import as_step, with_right_side_placed
 from exactreg.checking.claims.slips.coincidences import is_another_result
@@ -73,7 +72,7 @@ def judge_claim(ledger: Ledger, claim: Claim) -> Judgement:
     after, verdict = at_any_near_iterate(ledger, lambda at: _judged(at, claim))
     if (claim.supposed or claim.conditional) and verdict.mistakes and not _starts_as_prediction(ledger, claim):
         is_trial = _is_trial_value(claim)
-        return ledger, TEXT if is_trial else unchecked(claim.lines, CannotCheck(Obstacle.UNCERTAIN_NAME))
+        return ledger, TEXT if is_trial else unchecked(claim.lines, CannotCheck(Obstacle.SUPPOSED))
     if verdict.defines and claim.supposed:
         after, verdict = judge_target_sought(ledger, claim) or (after, verdict)
     if verdict.doubts and not verdict.mistakes:
@@ -88,7 +87,7 @@ def judge_claim(ledger: Ledger, claim: Claim) -> Judgement:
     if verdict.doubts and ledger.figures.slipped and not ledger.answer.complete:  # the slip may go on through this line
         after = replace(after, lost_track=True)
     after = with_factors_named(after, claim) if verdict.is_right else after
-    return after, with_unconfirmed(ledger, claim, verdict)
+    return after, verdict
 
 
 def _tableau_in(claim: Claim) -> Matrix | None:
@@ -116,7 +115,7 @@ def _is_row_of_zeros(ledger: Ledger, claim: Claim) -> bool:
 def _is_trial_value(claim: Claim) -> bool:
     """Whether this is like "suppose b = 2". A quantity with a name of its own, such as RSS, is never just tried."""
     subject = claim.sides[0].node
-    if not claim.supposed or claim.sides[2:] or not isinstance(subject, Name):
+    if not claim.is_tried or claim.sides[2:] or not isinstance(subject, Name):
         return False
     return subject.text in conventions.VECTOR_NAMES or subject.text not in conventions.known_words()
 

@@ -46,6 +46,8 @@ def prepared(ledger: Ledger, claim: Claim) -> Claim:
         case tree.Power(Name(text) as vector, tree.TRANSPOSE) if text[0].islower() or text == "Y":
             sides[0] = replace(sides[0], node=vector)
         case tree.Brackets((Name(left), Name(right)) as pair) if _is_inner_product(ledger, (left, right), sides[-1]):
+            is_of_terms = left.startswith("phi_") or right.startswith("phi_")  # beside which f is the targets
+            pair = tuple(Name("y") if is_of_terms and each == Name("f") else each for each in pair)
             sides[0] = replace(sides[0], node=tree.Call("inner", pair))
         case tree.Call(function, (Name(),) as inputs) if function == BASIS and _is_a_whole_function(ledger, sides[-1]):
             sides[0] = replace(sides[0], node=tree.Call(MODEL, inputs))
@@ -112,8 +114,9 @@ def _before_unit(node: Node) -> Node | None:
 
 
 def _is_inner_product(ledger: Ledger, names: Sequence[str], result: Side) -> bool:
-    """Whether this is like (u, v) = 0, for two vectors of the student's own."""
+    """Whether this is like (u, v) = 0, for two vectors of the student's own, or like (φ₀, f) = 34."""
     are_vectors = all(name in ledger.values and not is_single(ledger.values[name]) for name in names)
+    are_vectors |= bool(ledger.task.inputs) and any(name.startswith("phi_") for name in names)
     return are_vectors and is_numeric(result.node) and not tree.has_vector(result.formula)
 
 

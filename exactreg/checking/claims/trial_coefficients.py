@@ -5,8 +5,10 @@ They are no answer. What is worked out from them is judged in a ledger of its ow
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+
+from flint import fmpq
 
 from exactreg.checking.claims.figures import is_numeric
 from exactreg.checking.claims.iterates import at_iterate
@@ -19,7 +21,7 @@ from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.names.student_values import with_coefficients
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, entries_in
 from exactreg.checking.numbers.polynomials import Polynomial
-from exactreg.checking.numbers.values import Value
+from exactreg.checking.numbers.values import Value, near
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.task import Task
 from exactreg.checking.verdicts import TEXT, Verdict, unchecked
@@ -30,6 +32,7 @@ from exactreg.structs import replace
 _TOWARDS_THE_FIT = frozenset({"gram", "moment", "normal", "elimination", "substitution", "inverse", "qr", "iterates"})
 _OF_THE_FIT = _TOWARDS_THE_FIT | {"answer", "function"}
 _INTRODUCING = frozenset("let given take initial initially guess candidate proposed".split())
+_LARGEST_ROUNDING = fmpq(1, 20)  # as a share of the value
 _REACH_AFTER_THE_ANSWER = 10  # in lines, from the last one that used the trial
 
 
@@ -37,7 +40,7 @@ def judge_with_trial(ledger: Ledger, statement: Statement, judge: Callable[[Ledg
     """`judge` gives the usual judgement on the statement, after any ledger."""
     after, verdict = judge(ledger)
     if ledger.task.fit and isinstance(statement, Claim) and (tried := _trying(ledger, statement, verdict)):
-        return replace(ledger, trial=tried), TEXT if statement.supposed or not verdict.unless_answered else verdict
+        return replace(ledger, trial=tried), _on_trying(ledger, statement, verdict)
     trial = ledger.trial
     if trial is None or trial.ledger is None or verdict == TEXT:
         return after, verdict
@@ -60,8 +63,11 @@ def _trying(ledger: Ledger, claim: Claim, verdict: Verdict) -> Trial | None:
     """The trial that the claim starts or adds to. Values that are right for the fit start none."""
     last = ledger.trial
     so_far = last.values if last and not last.ledger and claim.lines[0] <= last.line + claim.supposed else {}
-    is_start = bool(verdict.unless_answered) or (claim.supposed and not verdict.is_right)
-    if not (so_far or is_start) or not (stated := _stated(ledger, claim)):
+    is_start = bool(verdict.unless_answered) or (claim.is_tried and not verdict.is_right)
+    may_be_another = bool(verdict.mistakes) and "function" in ledger.shown and "function" in dict(verdict.shown)
+    if not (so_far or is_start or may_be_another) or not (stated := _stated(ledger, claim)):
+        return None
+    if not (so_far or is_start or _differs_throughout(ledger, stated)):
         return None
     values = {**so_far, **stated}
     if len(values) < ledger.task.width:
@@ -74,6 +80,24 @@ def _trying(ledger: Ledger, claim: Claim, verdict: Verdict) -> Trial | None:
         return Trial(values, claim.lines[-1], at_iterate(own, own.descent.current, beta))
     own = with_coefficients(own, list(map(Polynomial.of, beta))).with_answer(complete=True)
     return Trial(values, claim.lines[-1], own)
+
+
+def _differs_throughout(ledger: Ledger, stated: Mapping[int, Value]) -> bool:
+    """Whether no coefficient is near the student's own, as with a line drawn by eye. A miscopy changes only one."""
+    own = plain_scope(ledger).known.coefficients
+    if ledger.task.problem.symbols or len(stated) < 2 or any(each.monomials for each in own):
+        return False
+    pairs = ((near(value.shadow), near(own[position].number.shadow)) for position, value in stated.items())
+    return all(abs(typed - fitted) > _LARGEST_ROUNDING * abs(fitted) for typed, fitted in pairs)
+
+
+def _on_trying(ledger: Ledger, claim: Claim, usual: Verdict) -> Verdict:
+    """The verdict on a claim that gives coefficients to a trial, in place of the `usual` one."""
+    if claim.is_tried:
+        return TEXT
+    if usual.mistakes and "function" in ledger.shown:
+        return unchecked(claim.lines, CannotCheck(Obstacle.UNLIKE_A_SLIP))
+    return usual if usual.unless_answered else TEXT
 
 
 def _stated(ledger: Ledger, claim: Claim) -> dict[int, Value]:

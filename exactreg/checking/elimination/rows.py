@@ -17,6 +17,7 @@ from exactreg.checking.numbers.diagnosing import diagnosed
 from exactreg.checking.numbers.polynomials import CONSTANT
 from exactreg.checking.numbers.values import (
     UNIT,
+    Outcome,
     Typed,
     Value,
     ValueRow,
@@ -99,8 +100,22 @@ def judge_row(typed: TypedMatrix, index: int, terms: Sequence[Term], expected: V
     expected = expected or combined(terms)
     outcomes, values = zip(*map(judge, typed.cells[index], expected), strict=True)
     inexact = len(outcomes) - outcomes.count("exact")
+    if "rounded" in outcomes and (slack := typed.half_unit(index)):
+        judged = (_beside_decimals(*each, slack) for each in zip(typed.cells[index], expected, strict=True))
+        outcomes, values = zip(*judged, strict=True)
     wrong = [column for column, outcome in enumerate(outcomes) if outcome == "wrong"] if inexact else []
     return JudgedRow(index, terms, expected, values, wrong, inexact, "chopped" in outcomes)
+
+
+def _beside_decimals(cell: Typed, expected: Value, slack: fmpq) -> tuple[Outcome, Value]:
+    """In a row with decimals, a small whole number is rounded as finely as they are: 1 is no rounding of 0.5."""
+    outcome, value = judge(cell, expected)
+    if outcome != "rounded" or not isinstance(cell.literal, fmpq) or not 0 < abs(cell.literal) < 10 or expected.slipped:
+        return outcome, value
+    low, high = expected.ends
+    if low - slack <= cell.literal <= high + slack:
+        return outcome, value
+    return "wrong", Value(cell.literal, expected.true)
 
 
 class Attempt(Struct):

@@ -13,7 +13,7 @@ from exactreg.checking.names.meanings import (
     coefficient_position,
     meanings_of,
 )
-from exactreg.checking.numbers.operands import varies
+from exactreg.checking.numbers.operands import is_single, varies
 from exactreg.maths import tree
 from exactreg.maths.tree import Call, Name, Node, Power, Product, names_in, ungrouped
 from exactreg.structs import replace
@@ -44,6 +44,8 @@ def with_calls(ledger: Ledger, node: Node) -> Node:
             return Call("exp", (with_calls(ledger, node.exponent),))
     if node == Call("inner", (tree.ONE, tree.ONE)) and ledger.task.inputs:  # of the function 1 with itself
         return Name("n")
+    if numerator := _as_cramers_numerator(ledger, node):
+        return numerator
     if gradient := _as_gradient(ledger, node):
         return gradient
     if family := _with_span(node):
@@ -77,6 +79,17 @@ def with_loss_declared(ledger: Ledger, subject: Node | None) -> Ledger:
     letters = [each.text for each in subject.arguments[1:] if isinstance(each, Name)]
     order = tuple(position for each in letters if (position := coefficient_position(ledger.task, each)) is not None)
     return replace(ledger, loss_arguments=order) if sorted(order) == list(range(ledger.task.width)) else ledger
+
+
+def _as_cramers_numerator(ledger: Ledger, node: Node) -> Name | None:
+    """The Dx of x = Dx/D, where D is no matrix and no coefficient."""
+    match node:
+        case Product((Name("D" | "Delta" as stem), Name(letter))) if not ledger.task.rule:
+            is_free = coefficient_position(ledger.task, stem) is None and stem not in ledger.aliases
+            is_number = stem not in ledger.values or is_single(ledger.values[stem])
+            if is_free and is_number and coefficient_position(ledger.task, letter) is not None:
+                return Name(f"{stem}_{letter}")
+    return None
 
 
 def _with_span(node: Node) -> Node | None:

@@ -154,7 +154,10 @@ def _candidates(ledger: Ledger) -> Iterator[Candidate]:
         yield from (Candidate(each) for each in (column_of(optimum), single(known.root(dot(offset, offset)))))
     if task.fit and allows_inference(task.fit):
         yield from (Candidate(single(each)) for each in _of_the_level(task.fit.level, task.truth))
-    yield from (Candidate(operand_of(each)) for each in triangular_factors(known.system))
+    for triangle in triangular_factors(known.system):
+        yield Candidate(operand_of(triangle))
+        if triangle[0][1:]:  # the diagonal of U holds the pivots
+            yield Candidate(column_of(row[k] for k, row in enumerate(triangle)))
     if latest := ledger.elimination.matrix:
         pivots = [row[start] for row in latest if (start := leading(row[:-1])) is not None]
         yield from (Candidate(column_of(each)) for each in (pivots, *latest, *transpose(latest)) if each)

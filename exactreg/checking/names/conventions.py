@@ -33,7 +33,7 @@ _FORMULAS: dict[str, tuple[str, ...]] = {
     **{
         f"{stem}{pair}": (*sums, *_averaged(sums[0]), f"n*{sums[0]}")
         for pair, sums in _SPREADS.items()
-        for stem in ("S", "s", "SS", "SP", "SC", "sigma")
+        for stem in ("S", "s", "SS", "SP", "SC", "sigma", "l", "L")
     },
     **{
         f"{stem}{axis}": (f"sum({axis})", *_averaged(_SPREADS[axis * 2][0], root=True))
@@ -52,6 +52,8 @@ _FORMULAS: dict[str, tuple[str, ...]] = {
     "SP": _SPREADS["xy"],
     "cov": _averaged(_SPREADS["xy"][0]),
     **{name.replace("_", ""): (*_averaged(_SPREADS[pair][0]), _SPREADS[pair][0]) for name, pair in _MOMENTS.items()},
+    "Sr": ("RSS",),
+    "St": ("Syy",),
     "RMSE": ("sqrt(MSE)",),
     "MAE": ("mean(abs(r))",),
     "Σr": ("sum(r)",),

@@ -13,6 +13,7 @@ from exactreg.checking.numbers.chains import typed_matrix
 from exactreg.checking.task import Lettering, Task
 from exactreg.maths import tree
 from exactreg.maths.tree import Name, names_in
+from exactreg.reading.homework.margins import centre_and_margin
 from exactreg.reading.homework.statements import Claim, Statement, formulas_in
 
 _MOST_GUESSES = 12
@@ -76,7 +77,9 @@ def guessed_letterings(task: Task, statements: Sequence[Statement]) -> Iterator[
 
 
 def _as_equation(formulas: list[tree.Node]) -> list[tree.Node]:
-    """With its letters first, and without the ∂S/∂a of ∂S/∂a = 6a + 2b − 8 = 0."""
+    """With its letters first, and without the ∂S/∂a of ∂S/∂a = 6a + 2b − 8 = 0 or the margin of m = 1.4 ± 0.2."""
+    if len(formulas) == 2 and (parts := centre_and_margin(formulas[1])):
+        return [formulas[0], parts[0]]
     if len(formulas) == 2 and not names_in(formulas[0]) and isinstance(formulas[1], tree.Sum):
         return formulas[::-1]
     return formulas[1:] if len(formulas) == 3 and formulas[2] == tree.ZERO and names_in(formulas[1]) else formulas

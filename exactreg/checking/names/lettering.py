@@ -24,9 +24,9 @@ from exactreg.checking.numbers.values import is_nil, same
 from exactreg.checking.task import Lettering, Task, in_working
 from exactreg.errors import InputError
 from exactreg.maths import tree
-from exactreg.maths.tree import ZERO, Name, Node, names_in, ungrouped
+from exactreg.maths.tree import ONE, ZERO, Name, Node, names_in, ungrouped
 from exactreg.patterns import regex
-from exactreg.reading.homework.statements import Claim, Mention, Prose, Statement, formulas_in, parts_in
+from exactreg.reading.homework.statements import Claim, Mention, Prose, Side, Statement, formulas_in, parts_in
 from exactreg.structs import replace
 
 _USUAL_VARIABLES = ("x", "t", "X", "s", "u", "z", "T", "v", "h")
@@ -49,6 +49,7 @@ def stated_lettering(task: Task, statements: Sequence[Statement]) -> Lettering:
     lettering = with_data_letters(task, _with_bias(task, lettering, statements), statements)
     for statement in statements if task.inputs and task.width == 2 else ():
         closed = _closed_formula(task.lettered(lettering), statement, lettering.coefficients)
+        closed = closed or _described_letter(task, statement, lettering.coefficients)
         lettering = (
             replace(lettering, coefficients=dict([*lettering.coefficients.items(), closed])) if closed else lettering
         )
@@ -217,6 +218,16 @@ def _closed_formula(task: Task, statement: Statement, taken: Collection[str] = (
                     return letter, equal[0]
         case [tree.Sum() as left, tree.Call("sum") as right] | [tree.Call("sum") as right, tree.Sum() as left]:
             return next((each for each in _in_normal_equation(task, left, right) if each[0] not in taken), None)
+    return None
+
+
+def _described_letter(task: Task, statement: Statement, taken: Collection[str]) -> tuple[str, int] | None:
+    """In "the slope m = 1.4", the letter and the position that the word gives it."""
+    match statement:
+        case Claim(sides=(Side(Name(letter)), *_), about=(word, *_)) if letter in _LETTERS_OF_A_LINE - {*taken}:
+            for words, term in ((conventions.SLOPE_WORDS, Name("x")), (conventions.INTERCEPT_WORDS, ONE)):
+                if task.fit and not task.rule and word.lower() in words and term in task.fit.terms:
+                    return letter, task.fit.terms.index(term)
     return None
 
 

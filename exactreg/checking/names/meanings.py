@@ -36,7 +36,7 @@ from exactreg.maths.tree import ONE, Call, Name, Node
 from exactreg.patterns import regex
 from exactreg.quantities.catalogue import everything_computed
 from exactreg.quantities.declaring import Computed, NotDefined
-from exactreg.quantities.equations import DESIGN, MOMENT, TARGETS
+from exactreg.quantities.equations import DESIGN, GRAM, MOMENT, TARGETS
 from exactreg.quantities.goodness import FITTED
 from exactreg.structs import Struct, replace
 
@@ -93,6 +93,11 @@ class Meaning(Struct, frozen=True):
 
 
 _LONGEST_UNIT_VECTOR = 12
+# Physicists' names for the entries of a weighted line's normal equations.
+_WEIGHTED_SUMS = {
+    **{name: Piece(GRAM, place) for name, place in (("S", (0, 0)), ("Sx", (0, 1)), ("Sxx", (1, 1)))},
+    **{name: Piece(MOMENT, (row,)) for row, name in enumerate(("Sy", "Sxy"))},
+}
 _SPREAD = regex(r"(S[SPC]_?(?=\w)|sigma_|[Ss]_?)([A-Za-z]{1,2})((?:\^2)?)")
 _PER_POINT = regex(r"(.+)_[ijkn]")
 _NUMBERED = regex(r"([^_]+)_([0-9]{1,3}|[0-9],[0-9])")
@@ -224,7 +229,21 @@ def _standard(task: Task, name: str) -> Iterator[Meaning]:
     if task.inputs == ("x",):
         is_sure = name in conventions.MOMENTS and task.weights is None
         yield from (Meaning(Defined(each, own=False), is_sure) for each in conventions.conventional_formulas(name))
+    yield from (Meaning(each, False) for each in _in_other_courses(task, spelling))
     yield from _given(task, name)
+
+
+def _in_other_courses(task: Task, spelling: str) -> Iterator[Sense]:
+    """Meanings that differ from ours only for some models."""
+    fit = task.fit
+    if not fit or not task.inputs:
+        return
+    if spelling in ("R^2", "r^2") and fit.intercept is None:  # about the mean, though the model has no constant
+        yield Defined(conventions.parsed("1 - RSS/sum((y - ybar)^2)"), own=False)
+    if spelling in ("r", "R", "correlation") and task.width > 2:
+        yield Defined(conventions.parsed("sqrt(1 - RSS/SST)"), own=False)
+    if task.weights is not None and fit.terms == (ONE, Name("x")) and spelling in _WEIGHTED_SUMS:
+        yield _WEIGHTED_SUMS[spelling]
 
 
 def _bias_beside(task: Task, name: str) -> int | None:

@@ -40,6 +40,10 @@ _OBSTACLES = {
         "it leaves something out with dots, and the numbers around them are not the expected ones. Look at them again, "
         "or write it out in full."
     ),
+    Obstacle.SUPPOSED: (
+        "these are not this problem's figures, but the sentence may be about another case. If it is about this one, "
+        "look at them again."
+    ),
     Obstacle.NEEDS_POINTS: "it needs the points themselves, and the problem gives only their sums.",
     Obstacle.MISREAD: "it does not fit the rest of the working, which is right. It may mean something else.",
     Obstacle.UNLIKE_A_SLIP: (

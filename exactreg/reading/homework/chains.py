@@ -34,9 +34,7 @@ from exactreg.reading.homework.tokens import (
     with_depths,
 )
 
-_SUPPOSING = frozenset(
-    "if when suppose supposing assume assuming try trying of whether unless example instance".split()
-)
+_SUPPOSING = frozenset("if when suppose supposing assume assuming try trying whether unless example instance".split())
 
 
 _DESCRIPTIONS = frozenset("slope gradient intercept bias error residual residuals loss cost solution rate".split())
@@ -46,7 +44,8 @@ _HYPOTHESES = ("H_0", "H_1", "H_a", "H_A", "H_o")
 
 def claims_in(runs: list[list[Token]], tokens: Sequence[Token], before: Sequence[Token]) -> Iterator[Claim]:
     """The chain or, where x = 1  y = 2 has only a gap between its claims, each of them."""
-    supposed = any(token.kind == WORD and token.value.lower() in _SUPPOSING for token in before[-2:])
+    near = [token.value.lower() for token in before[-2:] if token.kind == WORD and token.value != "of"]
+    supposed = not _SUPPOSING.isdisjoint(near) or (bool(before) and before[-1].value == "of")
     supposed &= [str(token.value).lower() for token in before[-3:]][::2] != ["the", "of"]  # the value of b = 3
     supposed |= bool(before) and before[-1].kind == WORD and _is_an_argument(runs[0] if runs else [])
     words = [token.value.lower() if token.kind == WORD else "" for token in reversed(before)]

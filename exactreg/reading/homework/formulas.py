@@ -104,6 +104,7 @@ def _with_calls(tokens: Sequence[Token]) -> Iterator[Token]:
             yield tokens[closing.pop() - 1].beside(")")
         after = tokens[index + 1].kind if index + 1 < len(tokens) else "end"
         is_bare = token.kind == "FUNC" and token.value in _NEED_NO_BRACKETS and after not in OPENERS
+        is_bare |= token.kind == "FUNC" and token.value == "rank" and after == "["
         if after in ("end", ")") and token.kind in ("FUNC", NABLA):
             yield token.turned_into("ATOM", Name(token.value if token.kind == "FUNC" else "grad"))
         elif token.kind in (SIGMA, NABLA) or is_bare:

@@ -58,6 +58,11 @@ class Claim(Struct, frozen=True):
     about: tuple[str, ...] = ()
 
     @property
+    def is_tried(self) -> bool:
+        """Whether it is surely no result. In "a slope of b = 2", it may be one."""
+        return self.supposed and self.about[:1] != ("of",)
+
+    @property
     def lines(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(line for side in self.sides for line in side.lines))
 

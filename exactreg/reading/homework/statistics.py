@@ -6,11 +6,11 @@ Each step finds a pattern in the tokens as they are spelt, and puts other tokens
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Sequence
 
 from exactreg.maths.tree import Name
 from exactreg.patterns import regex
+from exactreg.reading.homework.margins import pair_of, with_margins_as_pairs
 from exactreg.reading.homework.statistics_labels import (
     COEFFICIENT,
     COMPARED,
@@ -24,17 +24,12 @@ from exactreg.reading.homework.statistics_labels import (
 )
 from exactreg.reading.homework.tokens import (
     BREAK,
-    CLOSERS,
     COMPARISON,
-    OPENERS,
-    OPERATORS,
     STOP,
     TABLE,
     TIGHT,
     WORD,
     Token,
-    bracketed,
-    with_depths,
 )
 
 BELOW, ABOVE = " <", " >"  # these end the name of a p-value that is only bounded
@@ -52,7 +47,6 @@ _SIGNS = {
     "gt": ">",
     ">=": "≥",
 }
-_IN_A_SUM = frozenset({"NUMBER", "ATOM", "FUNC", "FRAC", "MARK", *OPERATORS})
 _SIGNED = rf"(?:- ?)?{NUMBER}"
 _LABEL = regex(rf"(?<![\w^])(?:{'|'.join(FIRM.values())})(?!\w)")
 _LINK = regex(
@@ -145,10 +139,6 @@ def _named(place: Token, name: str) -> Token:
     return place.turned_into("ATOM", Name(name))
 
 
-def _pair(low: Sequence[Token], high: Sequence[Token], place: Token) -> list[Token]:
-    return bracketed([*low, place.beside(","), *high], place)
-
-
 def _one_name(spelt: _Spelt, found: re.Match[str], place: Token) -> tuple[list[Token], int]:
     return [_named(place, found[0])], found.end()
 
@@ -169,7 +159,7 @@ def _bounded(spelt: _Spelt, found: re.Match[str], place: Token) -> tuple[list[To
     """0.52 < β₁ < 1.12, but not 0 < b < 1."""
     if "." not in found["low"] + found["high"]:
         return [], 0
-    ends = _pair(spelt.group(found, "low"), spelt.group(found, "high"), place)
+    ends = pair_of(spelt.group(found, "low"), spelt.group(found, "high"), place)
     return [place.beside(";"), _named(place, f"CI for {found['name']}"), place.beside("="), *ends], found.end()
 
 
@@ -214,42 +204,12 @@ def _label(spelt: _Spelt, found: re.Match[str], place: Token) -> tuple[list[Toke
         return [
             *name,
             place.beside("="),
-            *_pair(spelt.group(ends, "low"), spelt.group(ends, "high"), place),
+            *pair_of(spelt.group(ends, "low"), spelt.group(ends, "high"), place),
         ], ends.end()
     is_linked = bool(link[0].strip()) or (label.kind is Kind.INTERVAL and spelt.text[link.end() :][:1] in "([▦")
     if is_linked and _VALUE.match(spelt.text, link.end()):
         return [*name, place.beside("≈" if "≈" in link[0] else "=")], link.end()
     return name, found.end()
-
-
-def _sum_beside(tokens: Sequence[Token], positions: range) -> list[int]:
-    """Those of the positions that belong to one sum, going outwards from a sign."""
-    inward, outward = (OPENERS, CLOSERS) if positions.step > 0 else (CLOSERS, OPENERS)
-    found, depth = [], 0
-    for index in positions:
-        kind = tokens[index].kind
-        depth += (kind in inward) - (kind in outward)
-        if depth < 0 or kind in (BREAK, STOP) or not (depth or kind in _IN_A_SUM or kind in outward):
-            break
-        found.append(index)
-    return sorted(found)
-
-
-def _with_margins_as_pairs(tokens: Sequence[Token], is_inference: bool) -> Iterator[Token]:
-    """a ± b as the pair (a − b, a + b). Outside inference, 5 ± √17 and (5 ± 3)/2 are two roots, and stay."""
-    done = 0
-    for index, (depth, token) in enumerate(with_depths(tokens)):
-        if token.kind != COMPARISON or _spelling(token) != "±" or index < done:
-            continue
-        before = _sum_beside(tokens, range(index - 1, done - 1, -1))
-        after = _sum_beside(tokens, range(index + 1, len(tokens)))
-        centre, margin = ([tokens[k] for k in each] for each in (before, after))
-        is_plain = not depth and any(each.has_digits for each in margin) and all(each.kind != "FUNC" for each in margin)
-        if centre and margin and (is_inference or is_plain or isinstance(centre[-1].value, Decimal)):
-            low, high = ([*centre, token.beside(sign), *bracketed(margin, token)] for sign in "-+")
-            yield from (*tokens[done : before[0]], *_pair(low, high, centre[0]))
-            done = after[-1] + 1
-    yield from tokens[done:]
 
 
 def _with_bounds_named(table: Token) -> Token:
@@ -275,4 +235,4 @@ def with_statistics(stream: Sequence[Token]) -> list[Token]:
         steps += [(_COMPARED_BEFORE, _compared), (_COMPARED_AFTER, _compared), (_FREEDOM, _freedom)]
     for pattern, rewrite in steps:
         spelt = _rewritten(spelt, pattern, rewrite)
-    return list(_with_margins_as_pairs(spelt.tokens, is_inference) if "±" in spelt.text else spelt.tokens)
+    return list(with_margins_as_pairs(spelt.tokens, is_inference) if "±" in spelt.text else spelt.tokens)

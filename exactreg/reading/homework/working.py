@@ -18,6 +18,7 @@ from exactreg.reading.homework.clauses import clauses_of, sentences_of
 from exactreg.reading.homework.conclusions import conclusions_in
 from exactreg.reading.homework.formulas import with_decimal_commas
 from exactreg.reading.homework.handins import HandIn
+from exactreg.reading.homework.margins import PLUS_OR_MINUS
 from exactreg.reading.homework.mentions import mention_of
 from exactreg.reading.homework.recipes import with_recipes
 from exactreg.reading.homework.row_operations import margin_operations, operations_in
@@ -64,10 +65,10 @@ from exactreg.structs import replace
 # After one of these words, the rest of a sentence may be about other data or other coefficients.
 _CONDITIONAL = regex(
     "(?i)(?:if|suppose|would|expected|inconsistent|initiali[sz]e|baseline|without|removing|observation|likelihood"
+    "|restricted|auxiliary|regressing|standardi[sz]ed|theoretical"
     "|wenn|falls|si|если|якщо|jika|jeśli|jeżeli|indien|nếu|eğer)$"
     "|.*(?:如果|假如|假设|假設|もし|만약)|若"  # these languages put no spaces between their words
 )
-_PLUS_OR_MINUS = ("±", "∓", r"\pm", r"\mp")
 _TESTING = frozenset("test tests testing hypothesis hypotheses".split())
 _MOST_WORDS_BEFORE, _MOST_CLAUSES_AFTER = 8, 4
 _LONGEST_NOTE = 60  # in tokens
@@ -270,7 +271,7 @@ def _unlinked(tokens: list[Token], before: Sequence[Token], following: Sequence[
         yield from claims_in(runs, tokens, before)
         signs = [token for depth, token in with_depths(tokens) if token.kind == COMPARISON and not depth]
         for sign, later in zip(signs, compared[1:], strict=True):  # 0 < RSS = 9 still says what RSS is
-            if sign.value in _PLUS_OR_MINUS and split_at(later, *RELATIONS)[1:]:  # 9 ± √61 = 16.8 says nothing of √61
+            if sign.value in PLUS_OR_MINUS and split_at(later, *RELATIONS)[1:]:  # 9 ± √61 = 16.8 says nothing of √61
                 yield Mention(replace(side_of(later), node=None))
             elif later and (later[0].name or later[0].kind in ("FUNC", SIGMA, NORM) or _ends_in_a_name(later)):
                 yield from claims_in([run for run in split_at(later, *RELATIONS) if run], later, before)

@@ -13,7 +13,8 @@ from decimal import Decimal
 from flint import fmpq
 
 from exactreg.checking.claims.figures import states_figures
-from exactreg.checking.claims.inference.settling import NEAR, NEAR_FOR_A_TAIL, is_plus_or_minus, judge_bound, settled
+from exactreg.checking.claims.inference.estimates import judge_estimate_with_error
+from exactreg.checking.claims.inference.settling import NEAR, NEAR_FOR_A_TAIL, judge_bound, settled
 from exactreg.checking.ledger import InferenceSoFar, Judgement, Ledger
 from exactreg.checking.names.calls import MODEL, with_calls
 from exactreg.checking.names.inference.critical_values import (
@@ -45,6 +46,7 @@ from exactreg.maths import tree
 from exactreg.maths.tree import ONE, ZERO, Name, Node, names_in, ungrouped
 from exactreg.quantities.declaring import NotDefined
 from exactreg.quantities.inference import allows_inference
+from exactreg.reading.homework.margins import centre_and_margin
 from exactreg.reading.homework.statements import BareMatrix, Claim, Mention, Prose, Side, Statement, nodes_of
 from exactreg.reading.homework.statistics import ABOVE, BELOW, HYPOTHESIS
 from exactreg.reading.homework.statistics_labels import COMPARED, FREEDOM, Kind, Label, label_of
@@ -290,7 +292,7 @@ def _judge_interval(ledger: Ledger, sides: Sequence[Side], otherwise: Otherwise)
         return None
     topic = so_far.topic if sides[0].line - so_far.topic_line <= _REACH_OF_A_HEADING else None
     first = ungrouped(tree.items_of(pairs[0].formula)[0])
-    has_margin = any(is_plus_or_minus(side.node) for side in pairs)
+    has_margin = any(centre_and_margin(side.node) for side in pairs)
     words = [name, *(names_in(first.terms[0]) if has_margin and isinstance(first, tree.Sum) else ())]
     named = [k for word in words if (k := position_named(ledger, word, by_term=False)) is not None]
     if not (topic or has_margin or named):
@@ -299,6 +301,8 @@ def _judge_interval(ledger: Ledger, sides: Sequence[Side], otherwise: Otherwise)
         return ledger, TEXT
     possible = possible_intervals(ledger, topic, named[:1])
     after, verdict = settled(ledger, pairs, possible if so_far.awaits_interval else replace(possible, certain=False))
+    if not verdict.is_right and not topic and (estimate := judge_estimate_with_error(ledger, sides)):
+        return estimate
     if verdict.is_right or has_margin or named:
         return after.with_inference(awaits_interval=False) if verdict.checked else after, verdict
     other = otherwise()  # the pair may be the coefficients, or a point

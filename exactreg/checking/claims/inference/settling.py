@@ -33,7 +33,8 @@ from exactreg.checking.numbers.values import ValueRows, near
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.verdicts import RIGHT, TEXT, Verdict, unchecked
 from exactreg.maths import tree
-from exactreg.maths.tree import ONE, Node
+from exactreg.maths.tree import ONE
+from exactreg.reading.homework.margins import centre_and_margin
 from exactreg.reading.homework.statements import Side
 from exactreg.structs import replace
 
@@ -69,7 +70,7 @@ def settled(ledger: Ledger, sides: Sequence[Side], possible: Possibilities, near
         if figure is None or is_near or not possible.certain or matching(possible.right, numeric[-1]):
             return ledger, doubt
     chain = chain_of(figure, numeric)
-    if any(is_plus_or_minus(side.node) for side in numeric):  # one slip in a ± b spoils both ends
+    if any(centre_and_margin(side.node) for side in numeric):  # one slip in a ± b spoils both ends
         chain = replace(chain, mistakes=chain.mistakes[:1])
     own = numbers_in(chain.value)
     verdict = chain.verdict(None if figure.looked_up else figure.part, numeric[0].line)
@@ -87,14 +88,6 @@ def judge_bound(ledger: Ledger, side: Side, possible: Possibilities, is_below: b
     if holding := [each for each in values if (near(each.shadow) <= near(bound)) == is_below]:
         return replace(RIGHT, carried=holding[0].slipped)
     return unchecked(side.lines, CannotCheck(Obstacle.OTHER_INFERENCE))
-
-
-def is_plus_or_minus(node: Node | None) -> bool:
-    """Whether the pair was typed as a ± b."""
-    match node and tree.items_of(node):
-        case (tree.Sum((*centre, tree.Neg(margin))), tree.Sum((*same_centre, same_margin))):
-            return bool(centre == same_centre and margin == same_margin)
-    return False
 
 
 def _is_general(ledger: Ledger, side: Side) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from exactreg.checking.claims.figures import states_figures
+from exactreg.checking.claims.preparing import prepared
 from exactreg.checking.ledger import Ledger
 from exactreg.checking.mistakes import UNPLACED
 from exactreg.checking.names.meanings import Given, Sense, coefficient_position, meanings_of
@@ -41,14 +42,17 @@ def as_defined(ledger: Ledger, sides: Sequence[Side]) -> Iterator[Sense]:
                 yield meaning.sense
 
 
-def with_unconfirmed(ledger: Ledger, claim: Claim, verdict: Verdict) -> Verdict:
+def with_unconfirmed(ledger: Ledger, typed: Claim, verdict: Verdict) -> Verdict:
     """The verdict, with the student's own letters that the claim names but does not bear out.
 
     In m = S·b = (1, 2) the general formula is not needed to judge m, so it vouches for S only if it gives (1, 2).
     """
+    claim = prepared(ledger, typed)
     general = [side for side in claim.sides[:-1] if side.node is not None and not states_figures(side)]
     general = general[1:] if general and general[0] is claim.sides[0] and isinstance(general[0].node, Name) else general
-    unconfirmed = _used_otherwise(ledger, claim) if ledger.values else set()
+    # The D of Dx is only a part of another name.
+    unconfirmed = set(names_in(*nodes_of(typed.sides))) - set(names_in(*nodes_of(claim.sides)))
+    unconfirmed |= _used_otherwise(ledger, claim)
     for side in general if verdict.is_right else ():
         own = {name for name in names_in(side.formula) if name in ledger.values}
         if own and not _gives(ledger, side.formula, claim.sides[-1], own):

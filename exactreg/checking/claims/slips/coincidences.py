@@ -12,9 +12,9 @@ from exactreg.checking.names.recognising import recognised
 from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.numbers.chains import judge_chain
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, is_single
-from exactreg.maths.tree import Call, Name, Node, Power, Sum, has_vector, names_in
+from exactreg.maths.tree import Call, Name, Neg, Node, Power, Sum, has_vector, names_in
 from exactreg.quantities.declaring import Computed
-from exactreg.reading.homework.statements import Claim
+from exactreg.reading.homework.statements import Claim, Side
 
 _OVERLOADED_STEMS = ("a", "b", "c", "B", "alpha")
 
@@ -25,6 +25,8 @@ def is_another_result(ledger: Ledger, claim: Claim) -> bool:
     is_explained = len(figures) < len(claim.sides) - 1  # by a formula, as in b₁ = Sxy/Sxx = 1.6
     if subject is None or is_explained or not figures or not is_telling(figures[0]):
         return False
+    if _is_sum_of_deviations(ledger, subject, figures[-1]):
+        return True
     is_of_cramer = isinstance(subject, Name) and subject.text[1:2] == "_" and has_vector(figures[0].formula)  # A_x
     if not is_of_cramer and not _has_other_uses(ledger, subject):
         return False
@@ -33,6 +35,18 @@ def is_another_result(ledger: Ledger, claim: Claim) -> bool:
         value = scope(figures[0].formula)
         is_sound = (is_single(value) or is_of_cramer) and not judge_chain(UNPLACED, figures[1:], value, scope).mistakes
         return is_sound and recognised(ledger, figures[0], scope) is not None
+    return False
+
+
+def _is_sum_of_deviations(ledger: Ledger, subject: Node, figure: Side) -> bool:
+    """Whether a sum such as Σx₁y is right with its small letters as deviations from their means."""
+    if not isinstance(subject, Call) or subject.function != "sum":
+        return False
+    scope, names = plain_scope(ledger), names_in(subject)
+    with suppress(*CANNOT_EVALUATE):
+        centred = {name: scope.column(Sum((Name(name), Neg(Call("mean", (Name(name),)))))) for name in names}
+        total = scope.but(bound=centred)(subject)
+        return figure.node != 0 and not judge_chain(UNPLACED, [figure], total, scope).mistakes
     return False
 
 

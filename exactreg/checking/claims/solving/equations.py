@@ -157,6 +157,8 @@ def _judged(scope: Scope, sides: Sequence[Side], relation: Polynomial, solved: s
         slip = miscombined(ledger, row, (sides[0], sides[-1]))
         if not slip:
             raise CannotCheck(Obstacle.NO_STEP)
+    if slip and not belief.consistent and _follows_from_a_part(scope, sides, stage, belief):
+        slip = None  # adding two equations may give the left side of a third
     is_hopeless = not known.beliefs[0].consistent and (chain.mistakes or not belief.consistent)
     if is_hopeless and not slip:
         return _in_contradiction(scope, sides, relation, stage)
@@ -227,6 +229,11 @@ def _consistent_parts(rows: ValueRows, width: int) -> Iterator[Belief]:
         yield from (part for part in parts if part.consistent)
 
 
+def _follows_from_a_part(scope: Scope, sides: Sequence[Side], stage: str, belief: Belief) -> bool:
+    parts = _consistent_parts(belief.rows, scope.ledger.task.width)
+    return any(not _under(scope, sides, stage, part).mistakes for part in parts)
+
+
 def _in_contradiction(scope: Scope, sides: Sequence[Side], relation: Polynomial, stage: str) -> Judgement:
     """Anything follows from a contradiction, so the equation must follow in a way that one would take by hand."""
     ledger, known = scope.ledger, scope.known
@@ -237,8 +244,7 @@ def _in_contradiction(scope: Scope, sides: Sequence[Side], relation: Polynomial,
     if ledger.task.fit and (slip := miscopied_point(ledger, row_of(ledger, relation), sides)):
         return ledger, judged(None, [slip])
     typed = TypedMatrix(Matrix(()), (tuple(map(Typed, _as_written(row_of(ledger, relation)))),))
-    parts = (part for each in beliefs for part in _consistent_parts(each.rows, ledger.task.width))
-    follows = any(not _under(scope, sides, stage, part).mistakes for part in parts)
+    follows = any(_follows_from_a_part(scope, sides, stage, each) for each in beliefs)
     if follows or any(follows_from(each.rows, typed) for each in beliefs):
         sizes = ledger.elimination.derived | {len(relation.monomials)}
         if ledger.task.fit and stage == "substitution" and relation.monomials:  # it fits only some of the points

@@ -114,7 +114,7 @@ def _is_maths_here(before: Token, token: Token, after: Token, later: Token, know
         return False
     if word.lower() in (*FUNCTION_NAMES, "sum", "grad") or word in (*_RANKS, *_SPANS, "avg"):
         takes_name = word.lower() in _TAKE_A_BARE_NAME and len(after.name) in range(1, 6)
-        if after.kind == "(" or takes_name or (word == "rref" and after.kind in ("[", "{")):
+        if after.kind == "(" or takes_name or (word in ("rref", "rank") and after.kind in ("[", "{")):
             return True
     if after.kind in (*RELATIONS, LEFT_ARROW) or before.kind in (*RELATIONS, SIGMA, "+", "*", "/", "^"):
         return True
