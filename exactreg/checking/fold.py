@@ -18,9 +18,9 @@ from exactreg.checking.claims.row_reduction.on_equations import with_operations_
 from exactreg.checking.claims.row_reduction.operations import judge_operation
 from exactreg.checking.claims.row_reduction.recipes import with_recipes_compared
 from exactreg.checking.claims.row_reduction.written import Step
+from exactreg.checking.claims.simpler_problems import judge_with_simpler
 from exactreg.checking.claims.slips.slipped_predictions import with_residuals_of_slips
 from exactreg.checking.claims.solving.conclusions import judge_conclusion
-from exactreg.checking.claims.solving.homogeneous import judge_with_homogeneous
 from exactreg.checking.claims.tables.kinds import judge_matrix_or_table, judge_table
 from exactreg.checking.claims.tables.summaries import judge_summary_table
 from exactreg.checking.claims.trial_coefficients import judge_with_trial
@@ -85,15 +85,15 @@ def _judged_with_curve(ledger: Ledger, statement: Statement) -> Judgement:
     return judge_with_curve(ledger, statement, _judged_with_inference)
 
 
-def _judged_with_homogeneous(ledger: Ledger, statement: Statement) -> Judgement:
-    return judge_with_homogeneous(ledger, statement, lambda at: _judged_with_curve(at, statement))
+def _judged_with_simpler(ledger: Ledger, statement: Statement) -> Judgement:
+    return judge_with_simpler(ledger, statement, lambda at: _judged_with_curve(at, statement))
 
 
 def step(ledger: Ledger, statement: Statement) -> Judgement:
     """The next ledger, and the verdict on this statement. One that cannot be checked leaves the ledger as it was."""
     ledger = after_model_line(ledger, statement)
     try:
-        after, verdict = judge_with_trial(ledger, statement, lambda at: _judged_with_homogeneous(at, statement))
+        after, verdict = judge_with_trial(ledger, statement, lambda at: _judged_with_simpler(at, statement))
         if isinstance(statement, Claim) and ledger.values and verdict.checked:
             verdict = with_unconfirmed(ledger, statement, verdict)
     except CannotCheck as why:

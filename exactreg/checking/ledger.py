@@ -137,7 +137,7 @@ class Ledger(Struct, frozen=True, dict=True):
     at: Mapping[str, Polynomial] = field(default_factory=dict)
     at_is_used: bool = False
     target_sought: Polynomial | None = None  # the y for which the student is finding x
-    homogeneous: Ledger | None = None  # that of the work on Ax = 0, once the student has spoken of it
+    simpler: Ledger | None = None  # that of the work on a problem such as Ax = 0, once the student has spoken of it
     trial: Trial | None = None
     is_at_trial: bool = False  # this is the ledger of a trial, and its answer is only tried
     elimination: EliminationSoFar = field(default_factory=EliminationSoFar)

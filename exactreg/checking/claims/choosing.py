@@ -71,7 +71,7 @@ def judge_claim(ledger: Ledger, claim: Claim) -> Judgement:
     ledger = with_loss_declared(ledger, claim.sides[0].node)
     after, verdict = at_any_near_iterate(ledger, lambda at: _judged(at, claim))
     if (claim.supposed or claim.conditional) and verdict.mistakes and not _starts_as_prediction(ledger, claim):
-        is_trial = _is_trial_value(claim)
+        is_trial = _is_trial_value(claim) and (bool(ledger.task.fit) or not ledger.answer.solved)
         return ledger, TEXT if is_trial else unchecked(claim.lines, CannotCheck(Obstacle.SUPPOSED))
     if verdict.defines and claim.supposed:
         after, verdict = judge_target_sought(ledger, claim) or (after, verdict)

@@ -40,6 +40,7 @@ def judge_mention(ledger: Ledger, mention: Mention) -> Judgement:
         return ledger, TEXT
     names = [word if meanings_of(ledger, word) else word.lower() for word in mention.about]
     names = [name for name in names if meanings_of(ledger, name) and (name in known_words() or name == names[0])]
+    names = [] if [word.lower() for word in mention.about[1:2]] == ["squared"] and tree.has_vector(side.node) else names
     is_function = bool(ledger.task.inputs and set(names_in(side.node)) & set(ledger.task.lettering.inputs))
     is_prediction = mention.linked and bool(ledger.at) and not ledger.at_is_used and is_numeric(side.node)
     is_prediction &= any(word.lower().startswith("predict") for word in mention.about)

@@ -18,9 +18,10 @@ from exactreg.checking.names.data_letters import with_data_letters
 from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.names.student_values import student_values
 from exactreg.checking.numbers.chains import typed_matrix
+from exactreg.checking.numbers.evaluating import literal_of
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, single
 from exactreg.checking.numbers.polynomials import Polynomial
-from exactreg.checking.numbers.values import is_nil, same
+from exactreg.checking.numbers.values import fits, is_nil, same
 from exactreg.checking.task import Lettering, Task, in_working
 from exactreg.errors import InputError
 from exactreg.maths import tree
@@ -33,6 +34,7 @@ _USUAL_VARIABLES = ("x", "t", "X", "s", "u", "z", "T", "v", "h")
 _ERROR_TERMS = ("epsilon", "e", "u_i", "r_i", "error", "noise")
 _NUMBERED = regex(r"([A-Za-z]+)_([0-9]{1,2})")
 _LETTERS_OF_A_LINE = frozenset("abcdkmqABC")
+_USUAL_PAIRS = ("ab", "bm", "cm", "CD", "AB")
 
 
 @lru_cache(maxsize=4096)
@@ -53,6 +55,7 @@ def stated_lettering(task: Task, statements: Sequence[Statement]) -> Lettering:
         lettering = (
             replace(lettering, coefficients=dict([*lettering.coefficients.items(), closed])) if closed else lettering
         )
+    lettering = _with_usual_pair(task, lettering, statements)
     return _with_free_letters(replace(task, lettering=lettering), statements)
 
 
@@ -201,6 +204,37 @@ def _with_bias(task: Task, lettering: Lettering, statements: Sequence[Statement]
                     coefficients = {**lettering.coefficients, **letters, "b": bias}
                     return replace(lettering, coefficients=coefficients, likely=lettering.likely - letters.keys())
     return lettering
+
+
+def _with_usual_pair(task: Task, lettering: Lettering, statements: Sequence[Statement]) -> Lettering:
+    """In b = 2 and a = 0.5, one right value shows both letters to be the line's, even if the other is wrong."""
+    if (
+        not task.inputs
+        or task.width != 2
+        or task.rule
+        or task.curve
+        or task.problem.symbols
+        or _has_own_letters(lettering)
+    ):
+        return lettering
+    given = {}
+    for statement in statements:
+        match formulas_in(statement) if isinstance(statement, Claim) and not statement.supposed else []:
+            case [Name(name), *_, result] if name in {*_LETTERS_OF_A_LINE, "D"} and literal_of(result) is not None:
+                given[name] = result
+    if "".join(sorted(given)) not in _USUAL_PAIRS or given.get("m") == task.height:
+        return lettering
+    scope = plain_scope(Ledger(task))
+    fitting = [
+        order
+        for order in permutations(given)
+        if any(
+            not own.monomials and fits(scope.typed(given[name]), own.number.shadow)
+            for name, own in zip(order, scope.known.coefficients, strict=True)
+        )
+    ]
+    letters = {name: position for position, name in enumerate(fitting[0])} if len(fitting) == 1 else {}
+    return replace(lettering, coefficients={**lettering.coefficients, **letters})
 
 
 def _closed_formula(task: Task, statement: Statement, taken: Collection[str] = ()) -> tuple[str, int] | None:

@@ -37,7 +37,7 @@ from exactreg.patterns import regex
 from exactreg.quantities.catalogue import everything_computed
 from exactreg.quantities.declaring import Computed, NotDefined
 from exactreg.quantities.equations import DESIGN, GRAM, MOMENT, TARGETS
-from exactreg.quantities.goodness import FITTED
+from exactreg.quantities.goodness import FITTED, RESIDUALS
 from exactreg.structs import Struct, replace
 
 
@@ -146,6 +146,10 @@ def _meanings(ledger: Ledger, name: str) -> Iterator[Meaning]:
             yield Meaning(Given(single(Value(own, true))), True)
     if name != "t" or name not in task.lettering.inputs:  # a time is not also the targets
         yield from _standard(task, _in_usual_letters(task, task.roles.get(name, name)))
+    if name == "r" and len(ledger.at) == len(task.inputs) == 1 and task.fit:  # the residual at the chosen point
+        (chosen,), column = ledger.at.values(), task.fit.data.columns[task.inputs[0]]
+        points = (k for k in range(task.height) if not chosen.monomials and column[k] == chosen.number.shadow)
+        yield from (Meaning(Piece(RESIDUALS, (k,)), True) for k in points)
     if position is not None and not is_coefficient:
         yield Meaning(Coefficient(position), False)
     yield from _derived(ledger, name)

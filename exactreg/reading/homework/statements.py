@@ -226,6 +226,7 @@ class Prose(Struct, frozen=True):
 
     line: int
     part: str | Node
+    is_denied: bool = False  # it follows a word such as "not"
 
     @property
     def lines(self) -> tuple[int, ...]:

@@ -35,6 +35,7 @@ _LETTERS = {
 }
 _PHRASES = regex(
     r"(?:a|(?P<minus>s))(?P<factor>n*?)\*?(?P<source>R)(?(minus)f|t)(?P<target>R)(?![n*R])"
+    r"|(?<=[ft]R)&(?P<next_factor>n*?)\*?(?P<next_source>R)(?:(?P<next_minus>f)|t)(?P<next_target>R)(?![n*R])"
     r"|m(?P<multiple>R)b(?P<multiplier>n+)&(?:ai?t|(?P<less>si?f))(?P<changed>R)"
     r"|(?:m|(?P<divide>d))(?P<scaled>R)b(?P<scale>n+)(?![*R]|&[as][itf?]|,[as]|&\?)"
     r"|x(?P<first>R)&(?P<second>R)"
@@ -119,6 +120,8 @@ def _operation(phrase: re.Match[str], tokens: Sequence[Token]) -> list[Token]:
 
     if phrase["source"]:
         return adding("target", "factor", "source", phrase["minus"])
+    if phrase["next_source"]:  # it shares the verb of the one before
+        return adding("next_target", "next_factor", "next_source", phrase["next_minus"])
     if phrase["replaced"]:
         is_own = tokens[phrase.start("replaced")].name == tokens[phrase.end("replaced") + 1].name
         return adding("replaced", "times", "other", phrase["reduced"]) if is_own else []

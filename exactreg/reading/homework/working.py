@@ -69,6 +69,7 @@ _CONDITIONAL = regex(
     "|wenn|falls|si|если|якщо|jika|jeśli|jeżeli|indien|nếu|eğer)$"
     "|.*(?:如果|假如|假设|假設|もし|만약)|若"  # these languages put no spaces between their words
 )
+_DENYING = frozenset("not non Non no nicht pas não не".split())
 _TESTING = frozenset("test tests testing hypothesis hypotheses".split())
 _MOST_WORDS_BEFORE, _MOST_CLAUSES_AFTER = 8, 4
 _LONGEST_NOTE = 60  # in tokens
@@ -121,7 +122,11 @@ def _statements(sentence: Sequence[Token], context: Context) -> Iterator[Stateme
         elif clause[0].kind == MARGIN:
             yield from (each for note in clause[0].value for each in operations_in(note) or ())
         elif clause[0].kind in (WORD, ":"):
-            yield Prose(clause[0].line, clause[0].value)
+            yield Prose(
+                clause[0].line,
+                clause[0].value,
+                any(each.value in _DENYING for each in before[-2:] if each.kind == WORD),
+            )
         else:
             for label in (token for token in clause if token.kind == LABEL):
                 yield from _formula(with_names(label.value, known), [], [])

@@ -11,7 +11,7 @@ from flint import fmpq
 from exactreg.arithmetic.evaluating import tree_of
 from exactreg.arithmetic.scalars import dot
 from exactreg.checking import mistakes
-from exactreg.checking.claims.figures import is_numeric, is_small_whole, is_telling, states_figures
+from exactreg.checking.claims.figures import is_numeric, is_telling, states_figures
 from exactreg.checking.claims.iterates import judge_iterate
 from exactreg.checking.claims.solving.answers import judge_entries, judge_rounding, with_parameters
 from exactreg.checking.ledger import Judgement, Ledger
@@ -26,7 +26,7 @@ from exactreg.checking.numbers.chains import Entry, judge_chain, judge_entry, ty
 from exactreg.checking.numbers.evaluating import literal_of
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, entries_in, single
 from exactreg.checking.numbers.polynomials import CONSTANT, Polynomial
-from exactreg.checking.numbers.values import is_nil, near, same
+from exactreg.checking.numbers.values import Value, is_nil, near, same
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.verdicts import RIGHT, TEXT, Verdict, judged, unchecked
 from exactreg.maths import tree
@@ -316,7 +316,7 @@ def _points_meant(ledger: Ledger, sides: Sequence[Side]) -> Iterator[tuple[Seque
         yield [ledger.at[name] for name in task.inputs], not ledger.at_is_used
     for point in task.fit.predict:
         yield [scope.scalar(tree_of(value)) for value in point], False
-    worked = [side.formula for side in sides[:-1] or sides if not is_small_whole(side.node)]
+    worked = [side.formula for side in sides[:-1] or sides if literal_of(side.formula) is None]
     numbers = [part for formula in worked for part in tree.walk(formula)]
     for number in (
         dict.fromkeys(each for each in numbers if isinstance(each, fmpq | Decimal)) if len(task.inputs) == 1 else ()
@@ -343,12 +343,13 @@ def _input_put_in(ledger: Ledger, formula: Node) -> Node | None:
     return None
 
 
-def _is_new_point(ledger: Ledger, point: Sequence[Polynomial]) -> bool:
-    """Whether the fit is known and nothing was observed at this input, so that a y there can only be a prediction."""
+def _is_no_observation(ledger: Ledger, point: Sequence[Polynomial], typed: Value) -> bool:
+    """Whether the fit is known and the y is not one that was observed, so that it can only be a prediction."""
     task = ledger.task
     if not task.fit or not ledger.answer.complete or len(point) != 1 or point[0].monomials:
         return False
-    return point[0].number.shadow not in list(task.fit.data.columns[task.inputs[0]])
+    is_new_point = point[0].number.shadow not in list(task.fit.data.columns[task.inputs[0]])
+    return is_new_point or not any(same(typed.written, row[-1]) for row in task.rows)
 
 
 def judge_prediction(ledger: Ledger, claim: Claim) -> Judgement | None:
@@ -381,7 +382,7 @@ def judge_prediction(ledger: Ledger, claim: Claim) -> Judgement | None:
         is_hatted = subject.text != conventions.unhatted(subject.text)
         wrong = wrong or (
             sure
-            and (is_hatted or len(sides) > 1 or _is_new_point(ledger, point))
+            and (is_hatted or len(sides) > 1 or _is_no_observation(ledger, point, chain.numbers[0]))
             and (ledger.noting(chain.numbers), chain.verdict("predictions", sides[0].line))
         )
     return wrong or None

@@ -182,7 +182,8 @@ def _two_numbers(scope: Scope, sides: Sequence[Side]) -> Judgement:
     """0 = 0 is right, and 0 = 1 is how one shows that there is no solution."""
     if not judge_link(UNPLACED, sides[1], scope(sides[0].formula), scope).mistakes:
         return scope.ledger, RIGHT
-    if contradiction := judge_contradiction(scope.ledger):
+    gap = scope.scalar(sides[0].formula).number - scope.scalar(sides[1].formula).number
+    if contradiction := judge_contradiction(scope.ledger, gap, sides[1].lines):
         return contradiction
     raise CannotCheck(Obstacle.UNKNOWN_FIGURES)
 

@@ -169,7 +169,8 @@ def judge_matrix(ledger: Ledger, statement: BareMatrix) -> Judgement:
     except CANNOT_EVALUATE:
         best = None
     has_bar = matrix.bar is not None
-    if len(matrix.rows) == 1 and has_bar and best and best.cost and follows_from(best.attempt.previous, typed):
+    is_a_row = len(matrix.rows) == 1 and (has_bar or (state.matrix is not None and len(matrix.rows[0]) > 2))
+    if is_a_row and best and best.cost and follows_from(best.attempt.previous, typed):
         return ledger.with_elimination(pending=()), judged("elimination")  # one row, worked out on the side
     is_marked_as_step = best is not None and (has_bar or bool(operations))
     is_step = best is not None and (

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
+from flint import fmpq
+
 from exactreg.checking import mistakes
 from exactreg.checking.claims.solving.answers import judge_rounding, missing_directions
 from exactreg.checking.claims.solving.equation_slips import miscombined, miscopied, miscopied_by_luck, miscopied_point
-from exactreg.checking.claims.solving.systems import adopting, preferring, restricted
+from exactreg.checking.claims.solving.systems import adopting, preferring, restricted, unrestricted
 from exactreg.checking.elimination.inferred import follows_from
 from exactreg.checking.elimination.rows import TypedMatrix
 from exactreg.checking.ledger import Judgement, Ledger
@@ -28,6 +30,7 @@ from exactreg.checking.numbers.values import (
     fits,
     hull,
     is_nil,
+    near,
     outcome_of,
     same,
     track,
@@ -74,6 +77,10 @@ def judge_equation(scope: Scope, sides: Sequence[Side]) -> Judgement:
         if isinstance(sides[0].node, Name) and first.monomials[:1] and first.monomials[0] in unknowns
         else None
     )
+    is_general = any(name in ledger.answer.chosen or name not in unknowns for name in last.monomials)
+    if solved and is_general and ledger.answer.chosen:  # one member was picked, and now the whole family is written
+        ledger = unrestricted(ledger)
+        scope = scope.but(ledger=ledger)
     is_of_normal_equations = solved and {"gram", "normal"} & ledger.shown  # even if a = 3 − b holds at some point
     is_point = not is_of_normal_equations and _is_a_point(ledger, row_of(ledger, relation))
     if any(name not in unknowns for name in relation.monomials):
@@ -201,6 +208,7 @@ def _proves_nothing(ledger: Ledger, row: ValueRow) -> bool:
 def _going_on_from(ledger: Ledger, belief: Belief, row: ValueRow, chain: Chain, is_copy: bool) -> Ledger:
     """The ledger after an equation that the student may now use, rounded or slipped as it is."""
     ledger = ledger.noting(chain.numbers) if not chain.value[0][0].monomials else ledger
+    ledger = ledger.noting(_as_written(row)) if chain.outcomes == {"exact"} and not chain.carried else ledger
     follows_belief = not (chain.carried and not belief.slipped)
     if chain.outcomes - {"exact"} or not follows_belief:
         ledger = adopting(ledger, belief, _as_written(row), "wrong" in chain.outcomes or not follows_belief)
@@ -240,7 +248,7 @@ def _in_contradiction(scope: Scope, sides: Sequence[Side], relation: Polynomial,
     beliefs = [each for each in known.beliefs if not each.consistent]
     stage = "substitution" if stage == "answer" else stage
     if not relation.monomials and not is_nil(relation[CONSTANT].shadow):
-        return _contradicted(ledger)
+        return _contradicted(ledger, relation[CONSTANT], sides[-1].lines)
     if ledger.task.fit and (slip := miscopied_point(ledger, row_of(ledger, relation), sides)):
         return ledger, judged(None, [slip])
     typed = TypedMatrix(Matrix(()), (tuple(map(Typed, _as_written(row_of(ledger, relation)))),))
@@ -257,16 +265,30 @@ def _in_contradiction(scope: Scope, sides: Sequence[Side], relation: Polynomial,
     return ledger, judged(stage, [Mistake(mistakes.NotImplied(), stage, sides[0].line)])
 
 
-def _contradicted(ledger: Ledger) -> Judgement:
-    """An equation such as 0 = 1, which shows that there is no solution."""
+def _contradicted(ledger: Ledger, gap: Value | None, lines: Sequence[int]) -> Judgement:
+    """An equation such as 0 = 1, which shows that there is no solution. Its sides differ by the `gap`."""
     if ledger.task.fit and ledger.elimination.kind == "direct":
         return ledger, RIGHT
-    return ledger.with_answer(complete=True), judged("answer", carried=student_values(ledger).true_system.consistent)
+    verdict = judged("answer", carried=student_values(ledger).true_system.consistent)
+    if gap is not None and _is_another_gap(ledger, gap):
+        verdict += unchecked(lines, CannotCheck(Obstacle.NO_STEP))
+    return ledger.with_answer(complete=True), verdict
 
 
-def judge_contradiction(ledger: Ledger) -> Judgement | None:
-    """Two numbers that differ, set equal: right if the student's system has no solution."""
-    return _contradicted(ledger) if any(not each.consistent for each in student_values(ledger).beliefs) else None
+def _is_another_gap(ledger: Ledger, gap: Value) -> bool:
+    """Whether a contradiction has been written already, and this one is no plain multiple of it: 0 = 6 after 0 = 4."""
+    rows = (*(ledger.elimination.matrix or ()), *ledger.typed_equations)
+    earlier = [row[-1].shadow for row in rows if leading(row) == ledger.task.width]
+    if gap.range or not earlier or not all(isinstance(each, fmpq) for each in (gap.shadow, *earlier)):
+        return False
+    ratios = (abs(near(gap.shadow / each)) for each in earlier)
+    return abs(near(gap.shadow)) != 1 and not any(1 in (ratio.p, ratio.q) for ratio in ratios)
+
+
+def judge_contradiction(ledger: Ledger, gap: Value | None = None, lines: Sequence[int] = ()) -> Judgement | None:
+    """Two numbers that differ by the `gap`, set equal: right if the student's system has no solution."""
+    is_hopeless = any(not each.consistent for each in student_values(ledger).beliefs)
+    return _contradicted(ledger, gap, lines) if is_hopeless else None
 
 
 def _defining_parameter(ledger: Ledger, relation: Polynomial) -> Ledger:

@@ -56,3 +56,9 @@ def restricted(ledger: Ledger, row: ValueRow, afresh: bool) -> Ledger:
         Belief((*each.echelon, row), each.slipped, True) for each in others if each.restricted == others[0].restricted
     )
     return replace(ledger, systems=(*picked, *others))
+
+
+def unrestricted(ledger: Ledger) -> Ledger:
+    """The whole family again, with no member picked."""
+    systems = tuple(each for each in student_values(ledger).beliefs[:-1] if not each.restricted)
+    return replace(ledger, systems=systems).with_answer(chosen=frozenset(), solved={}, pick=None, latest=None)

@@ -42,7 +42,8 @@ def judge_iterate_table(ledger: Ledger, rows: Sequence[Sequence[Cell]]) -> Judge
     # The count may be of updates or of epochs, and may call the start 1.
     ways = dict.fromkeys([(1, 0), (task.rule.per_epoch, 0), *([(1, -1)] if min(counts) > 0 else [])])
     numberings = [[int(count.p) * stride + shift for count in counts] for stride, shift in ways]
-    if len(set(counts)) < len(counts):  # each row is an update, beside the number of its epoch
+    # Each row is an update, beside the number of its epoch or the input of its point.
+    if len(set(counts)) < len(counts) or (task.rule.sequential and headings[0] in task.lettering.inputs):
         numberings = [list(range(first, first + len(body))) for first in (1, 0)]
     tried = []
     for updates in numberings:

@@ -36,7 +36,7 @@ from exactreg.checking.numbers.operands import (
 from exactreg.checking.numbers.polynomials import Polynomial
 from exactreg.checking.numbers.values import Value, true_key
 from exactreg.checking.verdicts import TEXT, Verdict, judged
-from exactreg.maths.tree import Name, Product, names_in
+from exactreg.maths.tree import Name, Power, Product, names_in
 from exactreg.quantities.declaring import Computed
 from exactreg.quantities.goodness import FITTED, RESIDUALS
 from exactreg.reading.homework.mentions import LARGEST_COUNT
@@ -67,7 +67,8 @@ def _headed(ledger: Ledger, heading: Sequence[Cell]) -> Iterator[_Column]:
         for scope in readings(ledger, [node]):
             with suppress(*CANNOT_EVALUATE):
                 values = scope.column(node)
-                if not varies(values) and len({true_key(row) for row in numbers_in(values)}) > 1:
+                is_square = isinstance(node, Power) and len(names_in(node)) > 1  # which may be the same at every point
+                if not varies(values) and (is_square or len({true_key(row) for row in numbers_in(values)}) > 1):
                     quantity = quantity_named(scope, node, values)
                     yield _Column(
                         values,

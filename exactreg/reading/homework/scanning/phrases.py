@@ -24,7 +24,7 @@ _DIMENSION = regex(
 )
 # Each name, and the phrases for it. A hyphen or a space parts their words.
 _NAMED = {
-    "RSS": r"sum of (?:the )?squared? (?:of )?(?:error|residual)s|(?:residual|error) sum of squares",
+    "RSS": r"sum of (?:the )?square[ds]? (?:of )?(?:the )?(?:error|residual)s|(?:residual|error) sum of squares",
     "SST": "total sum of squares",
     "R^2": "r squared?|coefficient of determination",
     "correlation": "correlation coefficient|coefficient of correlation",
@@ -35,7 +35,7 @@ _NAMED = {
 }
 _NAMED_PHRASE = regex("(?:" + "|".join(f"({phrases})" for phrases in _NAMED.values()) + ")(?= [=≈:]| is )")
 _FIRST_WORDS = frozenset("sum residual error total r x mean average coefficient correlation".split())
-_LONGEST_PHRASE = 8  # in tokens
+_LONGEST_PHRASE = 10  # in tokens
 _LONGEST_DIMENSION = len("dim(nullspace")
 # Tokens for a phrase, and the position after it.
 _Read = tuple[list[Token], int] | None
