@@ -10,7 +10,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, groupby, islice
-from math import inf
 
 from exactreg.checking.claims.trial_coefficients import with_opening_supposed
 from exactreg.checking.findings import Findings, LineStatus, gathered
@@ -21,24 +20,23 @@ from exactreg.checking.names.conventions import known_words, unhatted
 from exactreg.checking.names.guessed_letters import guessed_letterings
 from exactreg.checking.names.lettering import other_model_letterings, stated_lettering
 from exactreg.checking.own_designs import own_designs
+from exactreg.checking.own_orders import in_own_order, most_trials
 from exactreg.checking.remarks import Noticed
-from exactreg.checking.reorderings import reorderings
 from exactreg.checking.task import Lettering, Task
 from exactreg.checking.verdicts import TEXT, Verdict
 from exactreg.errors import InputError
-from exactreg.maths.tree import Matrix, Node, Sum, has_vector, names_in
+from exactreg.maths.tree import Node, Sum, names_in
 from exactreg.reading.homework.handins import HandIn
 from exactreg.reading.homework.logarithms import with_plain_logarithms
 from exactreg.reading.homework.scanning.context import Context, Notation, Notations
 from exactreg.reading.homework.scanning.numerals import likely_notations
 from exactreg.reading.homework.scanning.plain_matrices import Shapes
 from exactreg.reading.homework.split_systems import with_halves_joined
-from exactreg.reading.homework.statements import BareMatrix, Claim, Conclusion, Mention, Prose, Statement, formulas_in
+from exactreg.reading.homework.statements import Statement, formulas_in
 from exactreg.reading.homework.whole_numbers import with_whole_numbers_rounded
 from exactreg.reading.homework.working import read_statements
 from exactreg.structs import replace
 
-_MOST_TROUBLE_IN_TRIALS = 400
 _SLACK_IN_TROUBLE = 2  # lines, which other letters might yet put right
 
 
@@ -147,11 +145,11 @@ def _in_own_letters(task: Task, statements: Sequence[Statement]) -> Findings:
 
         return fold_by_cases(task, statements)
     task = task.lettered(stated_lettering(task, statements).including(task.lettering))
-    findings = _in_own_order(task, statements)
+    findings = in_own_order(task, statements)
     if not findings.trouble and findings.complete:
         return findings
     restated = other_model_letterings(task, statements) if findings.trouble else []
-    for lettering in islice(chain(restated, guessed_letterings(task, statements)), _most_trials(findings)):
+    for lettering in islice(chain(restated, guessed_letterings(task, statements)), most_trials(findings)):
         if not findings.trouble and findings.complete:
             break
         new = _new_letters(lettering, task.lettering)
@@ -163,7 +161,7 @@ def _in_own_letters(task: Task, statements: Sequence[Statement]) -> Findings:
         if is_stray and findings.complete and _has_letter_for_each(findings):
             continue
         must_do_better = findings.complete and len(_troubled(findings)) <= findings.trouble
-        guess = _in_own_order(task.lettered(lettering), statements, findings.trouble - must_do_better)
+        guess = in_own_order(task.lettered(lettering), statements, findings.trouble - must_do_better)
         # Where the work already has letters that lead to the answer, a new one is not to be faulted.
         is_sound = findings.complete and not findings.mistakes
         has_letters = is_sound and _supports(findings, set(task.lettering.coefficients) - task.lettering.likely)
@@ -174,7 +172,7 @@ def _in_own_letters(task: Task, statements: Sequence[Statement]) -> Findings:
             findings = guess
     findings = _with_coefficients_tried(findings) if findings.mistakes and task.fit else findings
     for own in own_designs(findings, statements) if findings.trouble and task.inputs else ():
-        if findings.trouble and _rank(found := _in_own_order(own.task, own.statements)) < _rank(findings):
+        if findings.trouble and _rank(found := in_own_order(own.task, own.statements)) < _rank(findings):
             findings, statements = replace(found, remarks=(*map(Noticed, own.habits), *found.remarks)), own.statements
     return _with_misreading(findings, statements) if findings.mistakes and task.inputs else findings
 
@@ -188,11 +186,6 @@ def _with_coefficients_tried(findings: Findings) -> Findings:
     is_used = any(verdict.is_at_trial for _, verdict in found.verdicts)
     is_meant = is_used and (is_introduced or found.stages["answer"] == "right")
     return found if is_meant and found.trouble <= findings.trouble else findings
-
-
-def _most_trials(findings: Findings) -> int:
-    """How many other readings of one kind are tried. Each costs about as much as the work has troubled lines."""
-    return max(_MOST_TROUBLE_IN_TRIALS // max(findings.trouble, 1), 2)
 
 
 def _rank(findings: Findings) -> tuple[int, bool, int]:
@@ -248,78 +241,6 @@ def _supports(findings: Findings, new: set[str]) -> bool:
 def _has_sum_in_letters(statement: Statement) -> bool:
     """The loss written out, or the equation of one point, is no stage of the work but shows what its letters are."""
     return any(isinstance(each, Sum) and len(names_in(each)) > 1 for each in formulas_in(statement))
-
-
-def _in_own_order(task: Task, statements: Sequence[Statement], most_trouble: float = inf) -> Findings:
-    best = fold(task, statements, most_trouble)
-    may_help = best.trouble and _may_rest_on_order(best)
-    orders = reorderings(task, statements, _settles_terms(best)) if may_help else ()
-    for other, habits in islice(orders, _most_trials(best)):
-        was_given_up = len(best.verdicts) < len(statements)
-        found = fold(other, statements, min(best.trouble - (not was_given_up), most_trouble))
-        if (
-            len(found.verdicts) == len(statements)
-            and (found.trouble < best.trouble or was_given_up)
-            and (_has_more_right(found, best) or _has_far_fewer_mistakes(found, best))
-            and _shows_order(found)
-        ):
-            best = replace(found, remarks=(*map(Noticed, habits), *found.remarks))
-        if not best.trouble:
-            break
-    return best
-
-
-def _may_rest_on_order(findings: Findings) -> bool:
-    """Whether a troubled statement puts terms or points in an order. Lone figures do not."""
-    verdicts = [(statement, verdict) for statement, verdict in findings.verdicts if verdict.mistakes or verdict.doubts]
-    return any(
-        not isinstance(statement, Claim | Mention | Prose | Conclusion)
-        or {"normal", "elimination", "substitution"} & dict(verdict.shown).keys()
-        or any(map(has_vector, formulas_in(statement)))
-        or any(re.search("_[0-9]", name) for name in names_in(*formulas_in(statement)))
-        for statement, verdict in verdicts
-    )
-
-
-def _settles_terms(findings: Findings) -> bool:
-    """Whether whole matrices show the terms in the given order, so that another would spoil as much as it could mend.
-
-    The normal equations as a bare matrix are enough alone, since an elimination goes on from them.
-    """
-    showing = [
-        statement
-        for statement, verdict in findings.verdicts
-        if verdict.is_right and not verdict.carried and {"design", "gram", "normal"} & dict(verdict.shown).keys()
-        if any(_is_table_of_numbers(each, findings.task.width) for each in formulas_in(statement))
-    ]
-    return len(showing) >= findings.trouble or any(
-        isinstance(each, BareMatrix) and each.matrix.bar is not None for each in showing
-    )
-
-
-def _is_table_of_numbers(node: Node, least_side: int) -> bool:
-    return isinstance(node, Matrix) and min(len(node.rows), len(node.rows[0])) >= least_side and not names_in(node)
-
-
-def _has_more_right(findings: Findings, other: Findings) -> bool:
-    """Whether more statements are right, or more are right without following from a slip."""
-    ours, theirs = ([verdict.carried for _, verdict in each.verdicts if verdict.is_right] for each in (findings, other))
-    return len(ours) > len(theirs) or ours.count(False) > theirs.count(False)
-
-
-def _has_far_fewer_mistakes(findings: Findings, other: Findings) -> bool:
-    """In the wrong order, one slip in a matrix looks like many."""
-    return 2 * findings.trouble + 1 < len(other.mistakes)
-
-
-def _shows_order(findings: Findings) -> bool:
-    """Coefficients in another order are a wrong answer, unless the working before them has that order too.
-
-    In a descent, that working is an earlier iterate.
-    """
-    shown = {stage for _, verdict in findings.verdicts for stage, _ in verdict.shown}
-    updates = {update for update, _ in findings.ledger.descent.stated if update}
-    return bool(shown - {"answer", "substitution", "iterates"}) or len(updates) > 1
 
 
 def _with_misreading(findings: Findings, statements: Sequence[Statement]) -> Findings:

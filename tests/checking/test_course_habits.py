@@ -112,3 +112,11 @@ def test_what_may_be_about_another_fit_is_no_mistake(problem, working):
 
 def test_a_fit_that_is_miscopied_afterwards_is_still_a_mistake():
     assert exactreg.check(f"{FITTED}\nSo the line is y = 1.3333 + 1.6367x.", LINE).lines[2] == "wrong"
+
+
+def test_a_link_between_notes_is_no_matrix():
+    assert exactreg.check(f"See [[Least Squares Lecture 12 01 22]]\n{FITTED}", LINE).correct is True
+
+
+def test_a_family_may_be_called_an_infinite_space():
+    assert exactreg.check("There is an infinite space of solutions.", CLASH).correct is False

@@ -3,15 +3,15 @@
 import pytest
 
 import exactreg
-from exactreg.checking import setups
+from exactreg.checking import own_orders
 
 POINTS = "(5,200) (3,500) (1,300) (2,700)"
 START = "4 11 | 1700\n11 39 | 4200\n"
 
 
 def calls_of(name, working, monkeypatch):
-    calls, original = [], getattr(setups, name)
-    monkeypatch.setattr(setups, name, lambda *arguments: calls.append(arguments) or original(*arguments))
+    calls, original = [], getattr(own_orders, name)
+    monkeypatch.setattr(own_orders, name, lambda *arguments: calls.append(arguments) or original(*arguments))
     assert len(exactreg.check(working, exactreg.fit(points=POINTS)).mistakes) == 1
     return len(calls)
 
@@ -34,10 +34,10 @@ def test_no_other_notation_is_tried_on_a_line_that_is_right(monkeypatch):
 def test_few_other_readings_are_tried_on_work_with_many_troubled_lines(monkeypatch):
     def folds(count):
         working = "3p + 9q = 7\n" + "".join(f"K_{k} = [{k + 71} 5; 8 {k + 13}]\n" for k in range(count)) + "Σx = 11"
-        calls, fold = [], setups.fold
+        calls, fold = [], own_orders.fold
         with monkeypatch.context() as patch:
-            patch.setattr(setups, "fold", lambda *arguments: calls.append(arguments) or fold(*arguments))
-            patch.setattr(setups, "_MOST_TROUBLE_IN_TRIALS", 20)
+            patch.setattr(own_orders, "fold", lambda *arguments: calls.append(arguments) or fold(*arguments))
+            patch.setattr(own_orders, "_MOST_TROUBLE_IN_TRIALS", 20)
             exactreg.check(working, exactreg.fit(points=POINTS, degree=2))
         return len(calls)
 

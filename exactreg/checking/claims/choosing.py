@@ -13,7 +13,7 @@ from exactreg.checking.claims.best_reading import judge_best_reading
 from exactreg.checking.claims.figures import is_numeric, is_telling, states_figures
 from exactreg.checking.claims.identities import judge_identity
 from exactreg.checking.claims.iterates import at_any_near_iterate
-from exactreg.checking.claims.model import functions
+from exactreg.checking.claims.model import functions, predictions
 from exactreg.checking.claims.model.implicit_fits import judge_by_coefficients, judge_either_line, judge_residual
 from exactreg.checking.claims.model.inverse_predictions import judge_input_found, judge_target_sought
 from exactreg.checking.claims.preparing import prepared
@@ -158,12 +158,12 @@ def _by_kind(ledger: Ledger, claim: Claim) -> Judgement:
         return ledger, TEXT
     if found := judge_input_found(ledger, claim):
         return found
-    if ledger.task.inputs and (chosen := functions.choosing_input(ledger, claim)):
+    if ledger.task.inputs and (chosen := predictions.choosing_input(ledger, claim)):
         return chosen, TEXT
     judges: tuple[Callable[[Ledger, Claim], Judgement | None], ...] = (
         functions.judge_basis,
         functions.judge_function,
-        functions.judge_prediction,
+        predictions.judge_prediction,
         _as_elimination,
     )
     for judge in judges if ledger.task.inputs else (judge_auxiliary_system, _as_elimination):

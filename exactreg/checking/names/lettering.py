@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, permutations
@@ -15,26 +15,29 @@ from exactreg.checking.names.basis import Basis
 from exactreg.checking.names.coded_letters import with_coded_letters
 from exactreg.checking.names.conventions import is_letter, unhatted
 from exactreg.checking.names.data_letters import with_data_letters
+from exactreg.checking.names.line_letters import (
+    LETTERS_OF_A_LINE,
+    closed_formula,
+    described_letter,
+    has_own_letters,
+    with_usual_pair,
+)
 from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.names.student_values import student_values
 from exactreg.checking.numbers.chains import typed_matrix
-from exactreg.checking.numbers.evaluating import literal_of
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, single
 from exactreg.checking.numbers.polynomials import Polynomial
-from exactreg.checking.numbers.values import fits, is_nil, same
 from exactreg.checking.task import Lettering, Task, in_working
 from exactreg.errors import InputError
 from exactreg.maths import tree
-from exactreg.maths.tree import ONE, ZERO, Name, Node, names_in, ungrouped
+from exactreg.maths.tree import ZERO, Name, Node, names_in, ungrouped
 from exactreg.patterns import regex
-from exactreg.reading.homework.statements import Claim, Mention, Prose, Side, Statement, formulas_in, parts_in
+from exactreg.reading.homework.statements import Claim, Mention, Prose, Statement, formulas_in, parts_in
 from exactreg.structs import replace
 
 _USUAL_VARIABLES = ("x", "t", "X", "s", "u", "z", "T", "v", "h")
 _ERROR_TERMS = ("epsilon", "e", "u_i", "r_i", "error", "noise")
 _NUMBERED = regex(r"([A-Za-z]+)_([0-9]{1,2})")
-_LETTERS_OF_A_LINE = frozenset("abcdkmqABC")
-_USUAL_PAIRS = ("ab", "bm", "cm", "CD", "AB")
 
 
 @lru_cache(maxsize=4096)
@@ -50,12 +53,12 @@ def stated_lettering(task: Task, statements: Sequence[Statement]) -> Lettering:
         lettering = _with_model_line(task, _with_arguments(task, lettering, statement), statement)
     lettering = with_data_letters(task, _with_bias(task, lettering, statements), statements)
     for statement in statements if task.inputs and task.width == 2 else ():
-        closed = _closed_formula(task.lettered(lettering), statement, lettering.coefficients)
-        closed = closed or _described_letter(task, statement, lettering.coefficients)
+        closed = closed_formula(task.lettered(lettering), statement, lettering.coefficients)
+        closed = closed or described_letter(task, statement, lettering.coefficients)
         lettering = (
             replace(lettering, coefficients=dict([*lettering.coefficients.items(), closed])) if closed else lettering
         )
-    lettering = _with_usual_pair(task, lettering, statements)
+    lettering = with_usual_pair(task, lettering, statements)
     return _with_free_letters(replace(task, lettering=lettering), statements)
 
 
@@ -79,10 +82,10 @@ def after_model_line(ledger: Ledger, statement: Statement) -> Ledger:
 def _restated(task: Task, statement: Statement) -> Lettering:
     """The letters after a model line or, for a line, after a closed formula such as a = Sxy/Sxx."""
     lettering = _with_model_line(task, task.lettering, statement)
-    if lettering is not task.lettering or not (closed := _closed_formula(task, statement)):
+    if lettering is not task.lettering or not (closed := closed_formula(task, statement)):
         return lettering
     letter, position = closed
-    others = {name: 1 - position for name in _LETTERS_OF_A_LINE if lettering.coefficients.get(name) == position}
+    others = {name: 1 - position for name in LETTERS_OF_A_LINE if lettering.coefficients.get(name) == position}
     return replace(lettering, coefficients={**lettering.coefficients, **others, letter: position})
 
 
@@ -167,7 +170,7 @@ def _with_model_line(task: Task, lettering: Lettering, statement: Statement) -> 
                 [name for name in names if name not in variables],
             )
             if positions and (
-                set(map(bare_letter, variables)) <= set(lettering.inputs) or not _has_own_letters(lettering)
+                set(map(bare_letter, variables)) <= set(lettering.inputs) or not has_own_letters(lettering)
             ):
                 letters = {bare_letter(name): position for name, position in positions.items()}
                 inputs = {**lettering.inputs, **{bare_letter(name): own for name, own in variables.items()}}
@@ -191,7 +194,7 @@ def _with_bias(task: Task, lettering: Lettering, statements: Sequence[Statement]
         return lettering
     if task.width == 2:
         subjects = [each.sides[0].node for each in statements if isinstance(each, Claim)]
-        is_usual = Name("w") in subjects and Name("b") in subjects and used["w"] and not _has_own_letters(lettering)
+        is_usual = Name("w") in subjects and Name("b") in subjects and used["w"] and not has_own_letters(lettering)
         letters = {"b": bias, "w": 1 - bias} if is_usual else {}
         return replace(lettering, coefficients={**lettering.coefficients, **letters})
     for statement in statements:
@@ -206,76 +209,6 @@ def _with_bias(task: Task, lettering: Lettering, statements: Sequence[Statement]
     return lettering
 
 
-def _with_usual_pair(task: Task, lettering: Lettering, statements: Sequence[Statement]) -> Lettering:
-    """In b = 2 and a = 0.5, one right value shows both letters to be the line's, even if the other is wrong."""
-    if (
-        not task.inputs
-        or task.width != 2
-        or task.rule
-        or task.curve
-        or task.problem.symbols
-        or _has_own_letters(lettering)
-    ):
-        return lettering
-    given = {}
-    for statement in statements:
-        match formulas_in(statement) if isinstance(statement, Claim) and not statement.supposed else []:
-            case [Name(name), *_, result] if name in {*_LETTERS_OF_A_LINE, "D"} and literal_of(result) is not None:
-                given[name] = result
-    if "".join(sorted(given)) not in _USUAL_PAIRS or given.get("m") == task.height:
-        return lettering
-    scope = plain_scope(Ledger(task))
-    fitting = [
-        order
-        for order in permutations(given)
-        if any(
-            not own.monomials and fits(scope.typed(given[name]), own.number.shadow)
-            for name, own in zip(order, scope.known.coefficients, strict=True)
-        )
-    ]
-    letters = {name: position for position, name in enumerate(fitting[0])} if len(fitting) == 1 else {}
-    return replace(lettering, coefficients={**lettering.coefficients, **letters})
-
-
-def _closed_formula(task: Task, statement: Statement, taken: Collection[str] = ()) -> tuple[str, int] | None:
-    """b = Sxy/Sxx says that b is the slope, whatever figures follow. This is the letter, and its position."""
-    lettering = task.lettering
-    match formulas_in(statement) if isinstance(statement, Claim) and task.width == 2 and not task.rule else []:
-        case [Name(name), formula, *_] if (letter := unhatted(name)) in _LETTERS_OF_A_LINE and names_in(formula)[1:]:
-            if letter in (*taken, *lettering.inputs, *lettering.targets, *lettering.coded):
-                return None
-            scope = plain_scope(Ledger(task))
-            with suppress(*CANNOT_EVALUATE, InputError):
-                value = scope.but(tolerant=False).scalar(formula).number.shadow
-                equal = [k for k, each in enumerate(scope.known.coefficients) if same(each.number.shadow, value)]
-                if len(equal) == 1 and not is_nil(value):
-                    return letter, equal[0]
-        case [tree.Sum() as left, tree.Call("sum") as right] | [tree.Call("sum") as right, tree.Sum() as left]:
-            return next((each for each in _in_normal_equation(task, left, right) if each[0] not in taken), None)
-    return None
-
-
-def _described_letter(task: Task, statement: Statement, taken: Collection[str]) -> tuple[str, int] | None:
-    """In "the slope m = 1.4", the letter and the position that the word gives it."""
-    match statement:
-        case Claim(sides=(Side(Name(letter)), *_), about=(word, *_)) if letter in _LETTERS_OF_A_LINE - {*taken}:
-            for words, term in ((conventions.SLOPE_WORDS, Name("x")), (conventions.INTERCEPT_WORDS, ONE)):
-                if task.fit and not task.rule and word.lower() in words and term in task.fit.terms:
-                    return letter, task.fit.terms.index(term)
-    return None
-
-
-def _in_normal_equation(task: Task, left: Node, right: Node) -> list[tuple[str, int]]:
-    """na + bΣx = Σy says that a is the intercept and b the slope. These are the letters, with their positions."""
-    letters = [name for name in names_in(left) if name in _LETTERS_OF_A_LINE]
-    scope, holding = plain_scope(Ledger(task)).but(tolerant=False), []
-    for order in permutations(letters) if len(letters) == 2 else ():
-        with suppress(*CANNOT_EVALUATE, InputError):
-            at = scope.but(bound=dict(zip(order, map(single, scope.known.coefficients), strict=True)))
-            holding += [order] if is_nil((at.scalar(left) - at.scalar(right)).number.shadow) else []
-    return [(letter, position) for position, letter in enumerate(holding[0])] if len(holding) == 1 else []
-
-
 def _with_arguments(task: Task, lettering: Lettering, statement: Statement) -> Lettering:
     """φ(u, v) = … says what several inputs are called."""
     match formulas_in(statement)[:1]:
@@ -284,10 +217,6 @@ def _with_arguments(task: Task, lettering: Lettering, statement: Statement) -> L
             if len(set(names)) == len(items):
                 return replace(lettering, inputs={**lettering.inputs, **dict(zip(names, task.inputs, strict=True))})
     return lettering
-
-
-def _has_own_letters(lettering: Lettering) -> bool:
-    return any("_" not in name for name in lettering.coefficients)
 
 
 def _variable_choices(task: Task, lettering: Lettering, names: Sequence[str]) -> Iterator[dict[str, str]]:

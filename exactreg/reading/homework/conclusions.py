@@ -23,7 +23,7 @@ PHRASES: dict[Status, re.Pattern[str]] = {
         r"|несумісна|tidak (?:ada|memiliki) (?:solusi|penyelesaian)|αδύνατο|ei ratkaisua|nincs megoldás"
     ),
     "family": regex(
-        r"infinitely many(?: solutions)?|infinite(?: number of)? solutions|not unique"
+        r"infinitely many(?: solutions)?|infinite(?: (?:number|set|space|family) of)? solutions|not unique"
         r"|unendlich viele|infinitas soluciones"
         r"|infinité de solutions|бесконечно много|无穷多|vô số nghiệm|oneindig veel|nieskończenie wiele|nekonečně mnoho"
         r"|oändligt många|uendelig\w* mange|sonsuz çözüm|infinite soluzioni|infinitas soluções"

@@ -88,7 +88,7 @@ _ENTITY = regex("&(?:[a-zA-Z]{2,8};|#[0-9]{2,5};|#x[0-9A-Fa-f]{2,4};?)")
 _ADDRESS = r"""https?://[^\s}<>"|$。、,?#]*(?:[?#][^\s}<>"|$。、]*)?"""
 _LINK = regex(
     r"!\[[^\]\n]{0,300}\]\([^)\n]*\)(?:\{[^}\n]*\})?|(?<=\])\((?:https?:|#|\.{0,2}/)[^)\n]*\)"
-    rf"|<{_ADDRESS}>|{_ADDRESS}"
+    rf"|<{_ADDRESS}>|{_ADDRESS}|!?\[\[[^\W\d_]{{3}}[^][\n,;=]{{0,200}}\]\]"  # the last is a link between notes
 )
 _EMPHASIS = regex(r"(?<![\w)\]}*^\\])(\*{1,3}|__|`)(?=[^\s*])([^\n]{1,300}?)(?<=[^\s*^])\1(?![A-Za-z0-9(*])")
 _HEADING = regex(r"^([ \t>]*)(#+)(.*)", re.MULTILINE)
