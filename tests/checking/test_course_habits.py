@@ -119,4 +119,4 @@ def test_a_link_between_notes_is_no_matrix():
 
 
 def test_a_family_may_be_called_an_infinite_space():
-    assert exactreg.check("There is an infinite space of solutions.", CLASH).correct is False
+    assert exactreg.check("1 1 1 | 2\n0 1 2 | 3\n0 0 0 | 4\nThere is an infinite space of solutions.", CLASH).mistakes

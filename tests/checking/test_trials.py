@@ -3,15 +3,15 @@
 import pytest
 
 import exactreg
-from exactreg.checking import own_orders
+from exactreg.checking import own_orders, setups
 
 POINTS = "(5,200) (3,500) (1,300) (2,700)"
 START = "4 11 | 1700\n11 39 | 4200\n"
 
 
-def calls_of(name, working, monkeypatch):
-    calls, original = [], getattr(own_orders, name)
-    monkeypatch.setattr(own_orders, name, lambda *arguments: calls.append(arguments) or original(*arguments))
+def calls_of(name, working, monkeypatch, module=own_orders):
+    calls, original = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *arguments: calls.append(arguments) or original(*arguments))
     assert len(exactreg.check(working, exactreg.fit(points=POINTS)).mistakes) == 1
     return len(calls)
 
@@ -28,7 +28,7 @@ def test_another_order_of_terms_is_tried_once_unless_numbered_letters_may_follow
 
 
 def test_no_other_notation_is_tried_on_a_line_that_is_right(monkeypatch):
-    assert calls_of("statements_of", "y = [200 500 300 700]\nΣxy = 4300", monkeypatch) == 1
+    assert calls_of("statements_of", "y = [200 500 300 700]\nΣxy = 4300", monkeypatch, setups) == 1
 
 
 def test_few_other_readings_are_tried_on_work_with_many_troubled_lines(monkeypatch):
