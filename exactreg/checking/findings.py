@@ -115,6 +115,8 @@ def _settled(ledger: Ledger, verdicts: Sequence[tuple[Statement, Verdict]], inde
         is_answered = goes_on and (ledger.answer.latest is not None or ledger.elimination.kind == "system")
         is_answered |= any(later.doubts for _, later in verdicts[index + 1 :])  # those lines may hold the answer
         verdict = replace(verdict, mistakes=(*(() if is_answered else verdict.unless_answered), *verdict.mistakes))
+    if verdict.unless_complete and not ledger.answer.complete:
+        verdict = replace(verdict, mistakes=(*verdict.unless_complete, *verdict.mistakes))
     if verdict.defines:
         used = {
             name

@@ -29,6 +29,7 @@ class Verdict(Struct, frozen=True):
     unconfirmed: frozenset[str] = frozenset()
     is_unlikely: bool = False  # as a slip, such as a wrong figure that is exactly some other result
     ends_well: bool = False  # it completes the answer, with no slip on the way
+    unless_complete: tuple[Mistake, ...] = ()  # what is a mistake only if no other answer is given
     is_at_trial: bool = False  # it was judged with coefficients that are only tried
 
     def __add__(self, other: Verdict) -> Verdict:
@@ -46,6 +47,7 @@ class Verdict(Struct, frozen=True):
             self.unconfirmed | other.unconfirmed,
             self.is_unlikely or other.is_unlikely,
             self.ends_well or other.ends_well,
+            self.unless_complete + other.unless_complete,
             self.is_at_trial or other.is_at_trial,
         )
 

@@ -119,4 +119,5 @@ def test_a_link_between_notes_is_no_matrix():
 
 
 def test_a_family_may_be_called_an_infinite_space():
-    assert exactreg.check("1 1 1 | 2\n0 1 2 | 3\n0 0 0 | 4\nThere is an infinite space of solutions.", CLASH).mistakes
+    working = "1 2 -1 | 4\n0 1 3 | 3\n0 0 0 | 0\nThere is an infinite space of solutions."
+    assert exactreg.check(working, FAMILY).lines[4] == "right"

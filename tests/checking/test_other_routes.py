@@ -214,7 +214,7 @@ def test_a_family_may_be_given_for_its_leading_unknowns_alone():
 
 
 def test_sums_of_powers_may_be_numbered():
-    report = exactreg.check("S_1 = 15, S_2 = 55, T_0 = 33, T_1 = 126\nS_3 = 226", LINE)
+    report = exactreg.check("S_1 = 15, S_2 = 55, T_0 = 33, T_1 = 126\nT_2 = 537", LINE)
     assert report.lines == {1: "right", 2: "unchecked"}
 
 
@@ -250,8 +250,7 @@ def test_a_factor_of_100_makes_a_percentage(line):
         "The roots are 9 ± sqrt(61) = 16.81 and 1.19.",
         "The angle is arctan(2.7) = 69.7°",
         "log L = -6.584",
-        "The new observation is x = 6, y = 14.",
-        "Without point 1, y = -3.4 + 3.2x.",
+        "Removing point 1 gives y = -3.4 + 3.2x.",
     ],
 )
 def test_what_is_not_about_the_fit_is_left_to_a_person(line):

@@ -9,6 +9,7 @@ import exactreg
 STEEP = exactreg.fit(points="(1,2) (2,3) (3,5) (4,8)")
 FALLING = exactreg.fit(points="(0,6) (1,0) (2,0)")
 MARKS = exactreg.fit(points="(2,51) (4,63) (5,66) (7,79) (9,84)")
+RIDGE = exactreg.fit(points="(1,2) (2,3) (3,5)", ridge=1)
 SQUARE = exactreg.solve("x + y + z = 6; 2x + 3y + z = 11; 3x + y + 2z = 11")
 FAMILY = exactreg.solve("x + 2y - z = 4; 2x + 5y + z = 11; 3x + 7y = 15")
 CLASH = exactreg.solve("x + y + z = 2; x + 2y + 3z = 5; 2x + 3y + 4z = 11")
@@ -59,13 +60,49 @@ def test_the_slip_is_not_passed(problem, working):
 
 
 def test_the_plain_fit_may_stand_beside_a_ridge_and_earns_nothing():
-    ridge = exactreg.fit(points="(1,2) (2,3) (3,5)", ridge=1)
     plain = "y = a + bx\nThe ordinary normal equations are\n3a + 6b = 10\n6a + 14b = 23"
-    assert_marked(f"{plain}\n4a + 6b = 10\n6a + «15|16»b = 23\na = 0.5, b = 1.333", ridge)
-    assert not exactreg.check(f"{plain}\na = 1/3, b = 3/2", ridge).complete
+    assert_marked(f"{plain}\n4a + 6b = 10\n6a + «15|16»b = 23\na = 0.5, b = 1.333", RIDGE)
+    assert not exactreg.check(f"{plain}\na = 1/3, b = 3/2", RIDGE).complete
 
 
 def test_a_table_of_updates_may_start_with_its_inputs():
     descent = exactreg.fit(points="(1,3) (2,4) (4,7)", method="lms", rate="0.1", start="1,1")
     rows = "| 1 | 1.1 | 1.1 |\n| 2 | 1.17 | «1.24|1.34» |\n| 4 | 1.257 | 1.588 |"
     assert_marked(f"| x | w0 | w1 |\n|---|---|---|\n{rows}", descent)
+
+
+@pytest.mark.parametrize(
+    ("problem", "working"),
+    [
+        (FAMILY, "The homogeneous part is t(7, -3, 1).\nSo the answer is (x, y, z) = t(7, -3, 1)"),
+        (FAMILY, "Later we solve the homogeneous system.\nx + 2y - z = 4\ny + 3z = 0"),
+        (RIDGE, "Unlike ordinary least squares, this has a penalty.\nbeta = (1/3, 3/2)"),
+        (RIDGE, "Start as in ordinary least squares.\nX^T X + I = [4 6; 6 15]\nbeta = (1/3, 3/2)"),
+        (FALLING, "y = 5 - 3x\nSuppose y = 6 - 4x.\nRSS = 8\nFor the best line, RSS = 8"),
+        (FALLING, "Given the points, the least squares line is y = 6 - 4x\nRSS = 8"),
+        (FALLING, "y = 5 - 3x\nThe final answer is y = -3 + 5x"),
+    ],
+)
+def test_side_work_excuses_no_mistake_in_the_set_problem(problem, working):
+    assert exactreg.check(working, problem).correct is False
+
+
+@pytest.mark.parametrize(
+    ("problem", "working"),
+    [
+        (FAMILY, "Let z = 1.\ny = 3 - 3z\ny = 0\nx = 4 - 2y + z\nx = 5"),
+        (STEEP, "A = Σx = 10\nB = 2\ny = -0.5 + 2x"),
+        (exactreg.solve("x + y = 3; x - y = 1"), "[1 1 | 3; 0 -2 | -2]\nR2 <- R2 + R1\nx - y = 1\ny = 1, x = 2"),
+        (
+            exactreg.solve("x + y + z = 3; x + 2y + 2z = 5; x + 2y + 3z = 5"),
+            "[1 1 1 | 3; 0 1 1 | 2; 0 0 1 | 0]\ny + 2z = 2\nz = 0",
+        ),
+    ],
+)
+def test_right_work_that_resembles_a_slip_passes(problem, working):
+    assert exactreg.check(working, problem).correct is True
+
+
+def test_a_whole_number_with_a_margin_may_be_rounded_to_it():
+    line = exactreg.fit(points="(0,1) (1,3) (2,2) (3,7)")
+    assert exactreg.check("y = mx + c\nc = 0.7\nm = 2 ± 0.8", line).lines[3] == "unchecked"

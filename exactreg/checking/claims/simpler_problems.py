@@ -1,6 +1,6 @@
 """Work on a simpler problem than the one that was set: Ax = 0, or the fit without its ridge or weights.
 
-Once the student has spoken of it, what is right for it passes, and earns no stage of the solution.
+What is right for it passes, and earns no stage, from where the student speaks of it until they return to the set one.
 """
 
 from __future__ import annotations
@@ -14,14 +14,15 @@ from exactreg.checking.numbers.operands import CANNOT_EVALUATE
 from exactreg.checking.numbers.values import is_nil
 from exactreg.checking.task import Task
 from exactreg.checking.verdicts import TEXT
-from exactreg.maths.tree import ZERO, Name, Product
+from exactreg.maths.tree import ZERO, Name, Product, names_in
 from exactreg.patterns import regex
-from exactreg.reading.homework.statements import Claim, Prose, Statement
+from exactreg.reading.homework.statements import Claim, Prose, Statement, formulas_in
 from exactreg.regression.problem import Problem
 from exactreg.structs import replace
 
-_OF_HOMOGENEOUS = regex(r"(?i)homog[eéèê]n|omogene|nullspace$|kernel$|special$|однородн|.*(?:(?<!非)[齐齊同]次|零空间)")
+_OF_HOMOGENEOUS = regex(r"(?i)homog[eéèê]n|omogene|nullspace$|kernel$|однородн|.*(?:(?<!非)[齐齊同]次|零空间)")
 _OF_PLAIN_FIT = regex(r"(?i)ordinary|OLS$|unweighted|unregulari|unpenali")
+_OF_THE_SET_PROBLEM = regex(r"(?i)answer|general|complete|final|particular|ridge|weighted|penal|regulari")
 
 
 def judge_with_simpler(ledger: Ledger, statement: Statement, judge: Callable[[Ledger], Judgement]) -> Judgement:
@@ -31,14 +32,21 @@ def judge_with_simpler(ledger: Ledger, statement: Statement, judge: Callable[[Le
         if (problem := _spoken_of(ledger.task, statement)) is None:
             return after, verdict
         return replace(after, simpler=Ledger(replace(ledger.task, problem=problem), figures=ledger.figures)), verdict
+    if _speaks_of_set_problem(statement):
+        return replace(after, simpler=None), verdict
     if verdict == TEXT:
         return after, verdict
     with suppress(*CANNOT_EVALUATE):
         moved_on, own = judge(ledger.simpler)
         if own.is_right and verdict.is_right:
             return replace(after, simpler=moved_on), verdict
+        if verdict.is_right:
+            return replace(after, simpler=None), verdict
         if own.is_right or 0 < len(own.mistakes) < len(verdict.mistakes):
-            return replace(ledger, simpler=moved_on), replace(own, shown=())
+            # A plain fit that stays the only answer has left out the ridge or the weights.
+            is_answer = bool(ledger.task.fit) and "answer" in dict(own.shown)
+            own = replace(own, shown=(), unless_complete=verdict.mistakes if is_answer else ())
+            return replace(ledger, simpler=moved_on), own
     return after, verdict
 
 
@@ -53,6 +61,12 @@ def _spoken_of(task: Task, statement: Statement) -> Problem | System | None:
         case Claim((first, last)), System() as system if last.node == ZERO and isinstance(first.node, Product):
             return _homogeneous(task, system) if first.node.factors[:-1] == (Name("A"),) else None
     return None
+
+
+def _speaks_of_set_problem(statement: Statement) -> bool:
+    if isinstance(statement, Prose) and isinstance(statement.part, str):
+        return not statement.is_denied and bool(_OF_THE_SET_PROBLEM.match(statement.part))
+    return not {"W", "lambda"}.isdisjoint(names_in(*formulas_in(statement)[:1]))
 
 
 def _homogeneous(task: Task, system: System) -> System | None:

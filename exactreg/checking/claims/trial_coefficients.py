@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
 
 from flint import fmpq
 
@@ -26,14 +27,15 @@ from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.task import Task
 from exactreg.checking.verdicts import TEXT, Verdict, unchecked
 from exactreg.maths.tree import Call
-from exactreg.reading.homework.statements import Claim, Statement
+from exactreg.reading.homework.statements import Claim, Prose, Statement
 from exactreg.structs import replace
 
 _TOWARDS_THE_FIT = frozenset({"gram", "moment", "normal", "elimination", "substitution", "inverse", "qr", "iterates"})
 _OF_THE_FIT = _TOWARDS_THE_FIT | {"answer", "function"}
 _INTRODUCING = frozenset("let given take initial initially guess candidate proposed".split())
 _LARGEST_ROUNDING = fmpq(1, 20)  # as a share of the value
-_REACH_AFTER_THE_ANSWER = 10  # in lines, from the last one that used the trial
+_BACK_TO_THE_FIT = tuple("best our Our optimal least regression minimum".split())
+_REACH_AFTER_THE_ANSWER = 4  # in lines, from the last one that used the trial
 
 
 def judge_with_trial(ledger: Ledger, statement: Statement, judge: Callable[[Ledger], Judgement]) -> Judgement:
@@ -42,6 +44,8 @@ def judge_with_trial(ledger: Ledger, statement: Statement, judge: Callable[[Ledg
     if ledger.task.fit and isinstance(statement, Claim) and (tried := _trying(ledger, statement, verdict)):
         return replace(ledger, trial=tried), _on_trying(ledger, statement, verdict)
     trial = ledger.trial
+    if trial and ledger.answer.complete and isinstance(statement, Prose) and statement.part in _BACK_TO_THE_FIT:
+        return replace(after, trial=None), verdict
     if trial is None or trial.ledger is None or verdict == TEXT:
         return after, verdict
     is_stale = ledger.answer.complete and statement.lines[0] > trial.line + _REACH_AFTER_THE_ANSWER
@@ -83,11 +87,11 @@ def _trying(ledger: Ledger, claim: Claim, verdict: Verdict) -> Trial | None:
 
 
 def _differs_throughout(ledger: Ledger, stated: Mapping[int, Value]) -> bool:
-    """Whether no coefficient is near the student's own, as with a line drawn by eye. A miscopy changes only one."""
+    """Whether none of the student's own coefficients is among them, as with a line drawn by eye and not a miscopy."""
     own = plain_scope(ledger).known.coefficients
     if ledger.task.problem.symbols or len(stated) < 2 or any(each.monomials for each in own):
         return False
-    pairs = ((near(value.shadow), near(own[position].number.shadow)) for position, value in stated.items())
+    pairs = product((near(value.shadow) for value in stated.values()), [near(each.number.shadow) for each in own])
     return all(abs(typed - fitted) > _LARGEST_ROUNDING * abs(fitted) for typed, fitted in pairs)
 
 
@@ -146,5 +150,5 @@ def with_opening_supposed(
             opening[position] = replace(statement, supposed=True)
     if not opening:
         return None
-    is_introduced = any(word.lower() in _INTRODUCING for word in opening[min(opening)].about)
+    is_introduced = any(word.lower() in _INTRODUCING for word in opening[min(opening)].about[:2])
     return [opening.get(position, statement) for position, (statement, _) in enumerate(judged)], is_introduced

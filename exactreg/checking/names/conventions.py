@@ -46,9 +46,7 @@ _FORMULAS: dict[str, tuple[str, ...]] = {
         for stem in ("S", "s", "sigma")
     },
     **{f"{stem}{axis}": _SPREADS[axis * 2] for axis in "xy" for stem in ("SS", "SC")},
-    # The sums of powers that make up the normal equations of a polynomial.
-    **{f"{stem}{power}": (f"sum(x^{power})",) for stem in "Ss" for power in range(9)},
-    **{f"{stem}{power}": (f"sum(x^{power}*y)",) for stem in "Tt" for power in range(5)},
+    **{f"T{power}": (f"sum(x^{power}*y)",) for power in range(5)},  # the right sides of a polynomial's normal equations
     "SP": _SPREADS["xy"],
     "cov": _averaged(_SPREADS["xy"][0]),
     **{name.replace("_", ""): (*_averaged(_SPREADS[pair][0]), _SPREADS[pair][0]) for name, pair in _MOMENTS.items()},

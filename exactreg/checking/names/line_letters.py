@@ -29,11 +29,11 @@ def with_usual_pair(task: Task, lettering: Lettering, statements: Sequence[State
     is_plain_line = task.inputs and task.width == 2 and not (task.rule or task.curve or task.problem.symbols)
     if not is_plain_line or has_own_letters(lettering):
         return lettering
-    given = {}
+    given: dict[str, Node] = {}
     for statement in statements:
         match formulas_in(statement) if isinstance(statement, Claim) and not statement.supposed else []:
-            case [Name(name), *_, result] if name in {*LETTERS_OF_A_LINE, "D"} and literal_of(result) is not None:
-                given[name] = result
+            case [Name(name), *steps, result] if name in {*LETTERS_OF_A_LINE, "D"} and not names_in(*steps):
+                given |= {name: result} if literal_of(result) is not None else {}
     if "".join(sorted(given)) not in _USUAL_PAIRS or given.get("m") == task.height:
         return lettering
     scope = plain_scope(Ledger(task))

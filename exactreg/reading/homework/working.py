@@ -64,12 +64,12 @@ from exactreg.structs import replace
 
 # After one of these words, the rest of a sentence may be about other data or other coefficients.
 _CONDITIONAL = regex(
-    "(?i)(?:if|suppose|would|expected|inconsistent|initiali[sz]e|baseline|without|removing|observation|likelihood"
+    "(?i)(?:if|suppose|would|expected|inconsistent|initiali[sz]e|baseline|removing|likelihood"
     "|restricted|auxiliary|regressing|standardi[sz]ed|theoretical"
     "|wenn|falls|si|если|якщо|jika|jeśli|jeżeli|indien|nếu|eğer)$"
     "|.*(?:如果|假如|假设|假設|もし|만약)|若"  # these languages put no spaces between their words
 )
-_DENYING = frozenset("not non Non no nicht pas não не".split())
+_DENYING = frozenset("not non no without unlike nicht pas não не".split())
 _TESTING = frozenset("test tests testing hypothesis hypotheses".split())
 _MOST_WORDS_BEFORE, _MOST_CLAUSES_AFTER = 8, 4
 _LONGEST_NOTE = 60  # in tokens
@@ -125,7 +125,7 @@ def _statements(sentence: Sequence[Token], context: Context) -> Iterator[Stateme
             yield Prose(
                 clause[0].line,
                 clause[0].value,
-                any(each.value in _DENYING for each in before[-2:] if each.kind == WORD),
+                any(each.value.lower() in _DENYING for each in before[-2:] if each.kind == WORD),
             )
         else:
             for label in (token for token in clause if token.kind == LABEL):

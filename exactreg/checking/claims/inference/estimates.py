@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from flint import fmpq
+
 from exactreg.checking.claims.choosing import judge_claim
 from exactreg.checking.ledger import Judgement, Ledger
 from exactreg.checking.names.meanings import Coefficient, meanings_of
 from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.numbers.chains import judge_link
+from exactreg.checking.numbers.evaluating import literal_of
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.verdicts import TEXT, unchecked
 from exactreg.maths.tree import Name
@@ -28,6 +31,9 @@ def judge_estimate_with_error(ledger: Ledger, sides: Sequence[Side]) -> Judgemen
         return None
     centre, margin = (Side(each, result.lines) for each in parts)
     after, verdict = judge_claim(ledger, Claim((sides[0], centre), signs=("=",)))
+    may_be_rounded = bool(verdict.mistakes) and isinstance(literal_of(centre.formula), fmpq)  # as far as its margin is
+    if may_be_rounded or "answer" not in dict(verdict.shown):
+        return None
     scope = plain_scope(ledger)
     is_error = not judge_link("", margin, (scope.value_of(STANDARD_ERRORS)[position],), scope).mistakes
     return after, verdict + (TEXT if is_error else unchecked(result.lines, CannotCheck(Obstacle.OTHER_INFERENCE)))

@@ -33,12 +33,14 @@ def with_left_over_compared(steps: Sequence[Step], verdicts: Sequence[Verdict]) 
         if not (is_open or is_unstated) or not state.matrix or not state.before or not found[at].is_right:
             continue
         rows, is_explained = list(state.matrix), False
+        equations = steps[end - 1].after.typed_equations[len(steps[at].after.typed_equations) :]
+        later = [row for row in (*(following or ()), *equations) if len(row) == len(rows[0])]
         for position, operation in _operations(steps, at, end, len(rows)):
             sources = [rows[index] for index in operation.factors or ()]
             result = result_of(operation, sources)
             if _explains(operation, state.before, state.matrix):
                 is_explained = True
-            elif has_purpose(result, sources) or any(shows(row, result, bool(sources[1:])) for row in following or ()):
+            elif has_purpose(result, sources) or any(shows(row, result, bool(sources[1:])) for row in later):
                 rows[operation.targets[0]] = result
             elif is_open and found[position].is_right:
                 found[position] += _fault_in(operation, steps[at])

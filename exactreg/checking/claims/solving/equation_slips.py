@@ -35,6 +35,7 @@ def miscopied_by_luck(ledger: Ledger, row: ValueRow, sides: Sequence[Side]) -> M
     zeros = [is_nil(value.shadow) for value in row]
     # The last matrix of a homogeneous system may have no right-hand side.
     latest = [(*own, NOUGHT)[: len(row)] for own in ledger.elimination.matrix or () if len(row) - len(own) in (0, 1)]
+    latest = [] if not latest or any(truly_equal((row,), (each,)) for each in _eliminations(ledger, row)) else latest
     for rows, stage in ((given, "normal" if ledger.task.fit else "elimination"), (latest, "substitution")):
         same_terms = (own for own in rows if [is_nil(value.shadow) for value in own] == zeros)
         if mistake := _one_wrong_number(ledger, row, sides, same_terms, stage):

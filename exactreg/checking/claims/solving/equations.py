@@ -44,6 +44,7 @@ from exactreg.reading.homework.statements import Side
 from exactreg.structs import replace
 
 _MOST_SUBSETS, _MOST_EARLIER, _MOST_POINTS = 60, 20, 60
+_USUAL_PARAMETERS = ("t", "s", "r", "k", "lambda", "mu")
 
 
 def row_of(ledger: Ledger, relation: Polynomial) -> ValueRow:
@@ -77,8 +78,8 @@ def judge_equation(scope: Scope, sides: Sequence[Side]) -> Judgement:
         if isinstance(sides[0].node, Name) and first.monomials[:1] and first.monomials[0] in unknowns
         else None
     )
-    is_general = any(name in ledger.answer.chosen or name not in unknowns for name in last.monomials)
-    if solved and is_general and ledger.answer.chosen:  # one member was picked, and now the whole family is written
+    has_member = bool(ledger.answer.chosen) and len(ledger.answer.solved) == len(unknowns)
+    if solved and has_member and _has_parameter(ledger, sides[-1]):  # now the whole family is being written
         ledger = unrestricted(ledger)
         scope = scope.but(ledger=ledger)
     is_of_normal_equations = solved and {"gram", "normal"} & ledger.shown  # even if a = 3 − b holds at some point
@@ -98,6 +99,11 @@ def judge_equation(scope: Scope, sides: Sequence[Side]) -> Judgement:
         return ledger, verdict
     ledger, late = _with_pick_settled(_noting_solved(ledger, solved, last), sides[0].line)
     return ledger, verdict + late
+
+
+def _has_parameter(ledger: Ledger, side: Side) -> bool:
+    own = (*(ledger.task.problem.unknowns or ()), *ledger.values, *ledger.task.parameters)
+    return any(name in _USUAL_PARAMETERS and name not in own for name in names_in(side.formula))
 
 
 def _with_pick_settled(ledger: Ledger, line: int) -> Judgement:
