@@ -59,10 +59,10 @@ def test_the_slip_is_not_passed(problem, working):
     assert exactreg.check(wrong, problem).correct is not True
 
 
-def test_the_plain_fit_may_stand_beside_a_ridge_and_earns_nothing():
+def test_the_plain_fit_may_stand_beside_a_ridge_but_is_no_answer():
     plain = "y = a + bx\nThe ordinary normal equations are\n3a + 6b = 10\n6a + 14b = 23"
     assert_marked(f"{plain}\n4a + 6b = 10\n6a + «15|16»b = 23\na = 0.5, b = 1.333", RIDGE)
-    assert not exactreg.check(f"{plain}\na = 1/3, b = 3/2", RIDGE).complete
+    assert "Line 5: these numbers leave out the ridge" in exactreg.check(f"{plain}\na = 1/3, b = 3/2", RIDGE).text()
 
 
 def test_a_table_of_updates_may_start_with_its_inputs():
