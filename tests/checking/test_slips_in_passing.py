@@ -106,3 +106,13 @@ def test_right_work_that_resembles_a_slip_passes(problem, working):
 def test_a_whole_number_with_a_margin_may_be_rounded_to_it():
     line = exactreg.fit(points="(0,1) (1,3) (2,2) (3,7)")
     assert exactreg.check("y = mx + c\nc = 0.7\nm = 2 ± 0.8", line).lines[3] == "unchecked"
+
+
+def test_a_list_may_be_parted_by_semicolons():
+    assert_marked("y = 51; 63; «66|68»; 79; 84\ny = 42,56 + 4,82x\nr = -1,21; 1,15; «-0,67|-0,97»; 2,68; -1,96", MARKS)
+
+
+def test_a_wrong_total_may_be_in_a_parameter():
+    table = "| x | y |\n|---|---|\n| 1 | 2 |\n| 2 | k |\n| 3 | 5 |\n| 6 | {} |"
+    problem = exactreg.fit(points="(1,2) (2,k) (3,5)", symbols="k")
+    assert [exactreg.check(table.format(each), problem).lines[6] for each in ("7 + k", "7 + 2k")] == ["right", "wrong"]

@@ -289,7 +289,7 @@ def clauses_of(sentence: Sequence[Token]) -> list[list[Token]]:
         kinds = kinds_of(pause)
         if run and clauses and kinds == {BREAK} and _continues(clauses[-1], pause, run):
             clauses[-1] += run
-        elif run and clauses and kinds - {BREAK} == {","} and _extends_list(clauses[-1], run):
+        elif run and clauses and _parts_items(pause, run) and _extends_list(clauses[-1], run):
             clauses[-1] += [run[0].beside(","), *run]
         elif run:
             clauses.append(run)
@@ -329,6 +329,15 @@ def _parts_two_equations(tokens: Sequence[Token], index: int) -> bool:
 def _excludes_values(run: Sequence[Token]) -> bool:
     """Whether it starts as k ≠ 1, 2 does."""
     return any(token.kind == COMPARISON and token.value in _UNEQUAL for token in run[1:2])
+
+
+def _parts_items(pause: Sequence[Token], run: Sequence[Token]) -> bool:
+    """Whether the pause is a comma, or a semicolon before one number, as in 0,3; −0,6; 2,1."""
+    marks = [token for token in pause if token.kind != BREAK]
+    if kinds_of(marks) == {";"}:
+        is_one_number = [token.kind for token in run if token.kind != "-"] in (["NUMBER"], ["NUMBER", "/", "NUMBER"])
+        return is_one_number and all(token.value == ";" for token in marks)  # and not one that stands for a bracket
+    return kinds_of(marks) == {","}
 
 
 def _extends_list(clause: Sequence[Token], run: Sequence[Token]) -> bool:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
+from math import inf
 
 from flint import fmpq
 
 from exactreg.algebra.matrices import transpose
+from exactreg.arithmetic.field import Formal
 from exactreg.checking.claims.choosing import judge_claim
 from exactreg.checking.claims.mentions import judge_mention
 from exactreg.checking.claims.quantities.values import binding, quantity_named, with_total
@@ -34,7 +36,7 @@ from exactreg.checking.numbers.operands import (
     varies,
 )
 from exactreg.checking.numbers.polynomials import Polynomial
-from exactreg.checking.numbers.values import Value, true_key
+from exactreg.checking.numbers.values import Value, near, true_key
 from exactreg.checking.verdicts import TEXT, Verdict, judged
 from exactreg.maths.tree import Name, Power, Product, names_in
 from exactreg.quantities.declaring import Computed
@@ -224,4 +226,5 @@ def _judge_summary(ledger: Ledger, cell: Cell, column: Sequence[Value], may_be_s
 
 def _size_of_slip(chain: Chain) -> float:
     value = chain.numbers[0]
-    return abs(float(Value(value.shadow - value.true).ends[0]))
+    slip = value.shadow - value.true
+    return inf if isinstance(slip, Formal) else abs(float(near(slip)))
