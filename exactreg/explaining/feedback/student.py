@@ -16,6 +16,7 @@ from exactreg.document import Block, Line, Paragraph, Section, Styled, display, 
 from exactreg.explaining.feedback.listing import marked_lines
 from exactreg.explaining.feedback.mistakes import MistakeWriter, place_of
 from exactreg.explaining.feedback.own_letters import own_letters
+from exactreg.explaining.feedback.quoting import as_written
 from exactreg.explaining.feedback.remarks import doubt_line, remark_line
 from exactreg.explaining.feedback.stages import stage_table
 from exactreg.explaining.numerals import Numerals
@@ -131,12 +132,13 @@ class Tutor(Struct, frozen=True, dict=True):
             yield from (Paragraph(self.message(each), f"{place_of(each)}:", "wrong") for each in group)
             marks = tuple(dict.fromkeys((each.row - 1, each.column - 1) for each in group if each.row and each.column))
             if with_matrices and marks and (matrix := group[0].matrix) and len(matrix.rows) <= _TALLEST_MATRIX:
-                yield display(replace(matrix, marks=marks))
+                rows = tuple(tuple(map(as_written, row)) for row in matrix.rows)
+                yield display(replace(matrix, rows=rows, marks=marks))
 
     def _doubt_blocks(self, lines: Sequence[int], with_source: bool) -> Iterator[Block]:
         doubts = [doubt for doubt in self.findings.doubts if doubt.line in lines][: 4 * _MOST_SHOWN]
         for message, run in groupby(doubts, self._reason):
-            numbers = [doubt.line for doubt in run]
+            numbers = sorted(doubt.line for doubt in run)
             yield Paragraph(message, f"{numbered('Line', numbers)}, not checked:")
             source = self.findings.source.get(numbers[0], "").strip()
             if with_source and not numbers[1:] and 0 < len(source) <= _LONGEST_QUOTE:

@@ -47,3 +47,10 @@ def test_the_triangular_system_of_qr_comes_by_no_row_operation():
     problem = exactreg.solve("3x + 2y = 5; 4x + 11y = 5; 0x = 1", least_squares=True)
     report = exactreg.check(working, problem)
     assert (report.correct, report.remarks) == (True, [])
+
+
+def test_a_wrong_vector_is_shown_in_the_students_own_signs():
+    report = exactreg.check(
+        "y = 0.7 + 1.7x\nyhat = (0.7, f(2), 4.1, 5.8)", exactreg.fit(points="(0,1) (1,3) (2,2) (3,7)")
+    )
+    assert (report.correct, "model(" in report.text()) == (False, False)
