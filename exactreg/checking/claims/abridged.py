@@ -24,9 +24,14 @@ _Shown = dict[tuple[int, int], Typed]
 
 def only_restates(ledger: Ledger, side: Side) -> bool:
     """Whether the side is shortened with dots, and shows only what is known: entries in their places, or numbers."""
-    if side.abridged is None or not all(_is_cut_from_a_result(ledger, each) for each in side.shortened):
+    if side.abridged is None:
         return False
-    placed = [part for matrix in side.shortened if _shown(ledger, matrix) for part in walk(matrix)]
+    placed: list[Node] = []
+    for matrix in side.shortened:
+        if shown := _shown(ledger, matrix):
+            if not _is_cut_from_a_result(ledger, shown):
+                return False
+            placed += walk(matrix)
     counts = range(ledger.task.height + 1)
     return all(each in counts or each in placed or ledger.figures.holds(each) for each in side.abridged)
 
@@ -35,10 +40,9 @@ def why_unread(side: Side) -> CannotCheck:
     return CannotCheck(Obstacle.UNREADABLE if side.abridged is None else Obstacle.ABRIDGED)
 
 
-def _is_cut_from_a_result(ledger: Ledger, matrix: Matrix) -> bool:
-    shown = _shown(ledger, matrix)
+def _is_cut_from_a_result(ledger: Ledger, shown: _Shown) -> bool:
     wholes = (each for candidate in candidates(ledger) if candidate.shape for each in _both_ways(candidate.value))
-    return not shown or any(_holds(whole, shown) for whole in wholes)
+    return any(_holds(whole, shown) for whole in wholes)
 
 
 def _both_ways(value: Operand) -> tuple[Operand, Operand]:

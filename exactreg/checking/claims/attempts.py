@@ -27,7 +27,7 @@ from exactreg.checking.numbers.operands import (
     truly_equal,
     varies,
 )
-from exactreg.checking.numbers.polynomials import Polynomial
+from exactreg.checking.numbers.polynomials import Polynomial, positions_among
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.verdicts import RIGHT, TEXT, Verdict, unchecked
 from exactreg.maths import tree
@@ -212,8 +212,7 @@ def _has_coefficient(scope: Scope, node: Node) -> bool:
 def _positions(scope: Scope, entries: Sequence[Polynomial]) -> list[int]:
     """The coefficient that each entry is, if they are just that: one of them, all in some order, or some iterates."""
     unknowns = scope.ledger.task.unknowns
-    is_bare = all(each.is_variable and each.monomials[0] in unknowns for each in entries)
-    positions = [unknowns.index(each.monomials[0]) for each in entries] if is_bare else []
+    positions = positions_among(unknowns, entries) or []
     is_usual = len(positions) in (1, len(unknowns)) or bool(scope.ledger.task.rule)
     return positions if is_usual and len(set(positions)) == len(positions) else []
 

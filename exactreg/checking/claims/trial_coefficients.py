@@ -21,7 +21,7 @@ from exactreg.checking.names.readings import readings
 from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.names.student_values import with_coefficients
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, entries_in
-from exactreg.checking.numbers.polynomials import Polynomial
+from exactreg.checking.numbers.polynomials import Polynomial, positions_among
 from exactreg.checking.numbers.values import Value, near
 from exactreg.checking.remarks import CannotCheck, Obstacle
 from exactreg.checking.task import Task
@@ -127,9 +127,8 @@ def _positions_named(ledger: Ledger, claim: Claim) -> Iterator[list[int]]:
     """The coefficients that the claim's subject is, under each sure reading."""
     subject, unknowns = claim.sides[0].formula, ledger.task.unknowns
     for scope in (each for each in readings(ledger, [subject]) if each.sure):
-        entries = entries_in(scope.symbolic()(subject))
-        if all(each.is_variable and each.monomials[0] in unknowns for each in entries):
-            yield [unknowns.index(each.monomials[0]) for each in entries]
+        if (positions := positions_among(unknowns, entries_in(scope.symbolic()(subject)))) is not None:
+            yield positions
 
 
 def with_opening_supposed(

@@ -101,15 +101,17 @@ def judge_row(typed: TypedMatrix, index: int, terms: Sequence[Term], expected: V
     outcomes, values = zip(*map(judge, typed.cells[index], expected), strict=True)
     inexact = len(outcomes) - outcomes.count("exact")
     if "rounded" in outcomes and (slack := typed.half_unit(index)):
-        judged = (_beside_decimals(*each, slack) for each in zip(typed.cells[index], expected, strict=True))
+        cells = zip(typed.cells[index], expected, outcomes, values, strict=True)
+        judged = (_beside_decimals(*each, slack) for each in cells)
         outcomes, values = zip(*judged, strict=True)
     wrong = [column for column, outcome in enumerate(outcomes) if outcome == "wrong"] if inexact else []
     return JudgedRow(index, terms, expected, values, wrong, inexact, "chopped" in outcomes)
 
 
-def _beside_decimals(cell: Typed, expected: Value, slack: fmpq) -> tuple[Outcome, Value]:
+def _beside_decimals(
+    cell: Typed, expected: Value, outcome: Outcome, value: Value, slack: fmpq
+) -> tuple[Outcome, Value]:
     """In a row with decimals, a small whole number is rounded as finely as they are: 1 is no rounding of 0.5."""
-    outcome, value = judge(cell, expected)
     if outcome != "rounded" or not isinstance(cell.literal, fmpq) or not 0 < abs(cell.literal) < 10 or expected.slipped:
         return outcome, value
     low, high = expected.ends

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import permutations
 
 from exactreg.checking.ledger import Ledger
-from exactreg.checking.names import conventions
 from exactreg.checking.names.conventions import unhatted
+from exactreg.checking.names.meanings import position_of_word
 from exactreg.checking.names.scope import plain_scope
 from exactreg.checking.numbers.evaluating import literal_of
 from exactreg.checking.numbers.operands import CANNOT_EVALUATE, single
@@ -16,7 +16,7 @@ from exactreg.checking.numbers.values import fits, is_nil, same
 from exactreg.checking.task import Lettering, Task
 from exactreg.errors import InputError
 from exactreg.maths import tree
-from exactreg.maths.tree import ONE, Name, Node, names_in
+from exactreg.maths.tree import Name, Node, names_in
 from exactreg.reading.homework.statements import Claim, Side, Statement, formulas_in
 from exactreg.structs import replace
 
@@ -71,9 +71,8 @@ def described_letter(task: Task, statement: Statement, taken: Collection[str]) -
     """In "the slope m = 1.4", the letter and the position that the word gives it."""
     match statement:
         case Claim(sides=(Side(Name(letter)), *_), about=(word, *_)) if letter in LETTERS_OF_A_LINE - {*taken}:
-            for words, term in ((conventions.SLOPE_WORDS, Name("x")), (conventions.INTERCEPT_WORDS, ONE)):
-                if task.fit and not task.rule and word.lower() in words and term in task.fit.terms:
-                    return letter, task.fit.terms.index(term)
+            if not task.rule and (position := position_of_word(task, word.lower())) is not None:
+                return letter, position
     return None
 
 

@@ -296,9 +296,17 @@ def _given(task: Task, name: str) -> Iterator[Meaning]:
         )
     if task.weights is not None and name == "W" and not task.problem.symbols:  # each row is scaled by the root
         yield Meaning(Given(operand_of(diagonal([scalar_function("sqrt", each) for each in task.weights]))), True)
+    position = position_of_word(task, name)
+    if position is not None and task.width <= 2 and not (task.rule and name == "gradient"):
+        yield Meaning(Coefficient(position), True)
+
+
+def position_of_word(task: Task, word: str) -> int | None:
+    """The position of the coefficient that a word such as "slope" or "intercept" names, if the fit has that term."""
     for words, term in ((conventions.SLOPE_WORDS, Name("x")), (conventions.INTERCEPT_WORDS, ONE)):
-        if fit and name in words and term in fit.terms and task.width <= 2 and not (task.rule and name == "gradient"):
-            yield Meaning(Coefficient(fit.terms.index(term)), True)
+        if task.fit and word in words and term in task.fit.terms:
+            return task.fit.terms.index(term)
+    return None
 
 
 def _derived(ledger: Ledger, name: str) -> Iterator[Meaning]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactreg.checking.numbers.values import NOUGHT, UNIT, Value, is_nil, value_of
@@ -114,3 +114,10 @@ class Polynomial:
             for index in (index for index, factor in enumerate(factors) if factor == name):
                 result += Polynomial({_TIMES.join(factors[:index] + factors[index + 1 :]): value})
         return result
+
+
+def positions_among(unknowns: Sequence[str], entries: Sequence[Polynomial]) -> list[int] | None:
+    """Which of the unknowns each entry is. None unless every entry is a bare unknown."""
+    if all(each.is_variable and each.monomials[0] in unknowns for each in entries):
+        return [unknowns.index(each.monomials[0]) for each in entries]
+    return None
